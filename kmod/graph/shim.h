@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* All that the analysis takes from its surroundings, in the kernel or a process. */
+#ifndef ACCTOPO_GRAPH_SHIM_H
+#define ACCTOPO_GRAPH_SHIM_H
+
+#ifdef __KERNEL__
+
+#include <linux/bitops.h>
+#include <linux/errno.h>
+#include <linux/limits.h>
+#include <linux/minmax.h>
+#include <linux/sched.h>
+#include <linux/string.h>
+#include <linux/types.h>
+
+#include "../memory.h"
+
+#define graph_alloc(count, size) acctopo_alloc(count, size)
+#define graph_free(ptr) acctopo_free(ptr)
+#define graph_yield() cond_resched()
+
+#else
+
+#include <errno.h>
+#include <linux/types.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef __u8 u8;
+typedef __u16 u16;
+typedef __u32 u32;
+typedef __u64 u64;
+
+#define U32_MAX ((u32)~0U)
+#define U64_MAX ((u64)~0ULL)
+
+/* Zeroed memory, or NULL. */
+#define graph_alloc(count, size) calloc((count) ?: 1, size)
+#define graph_free(ptr) free(ptr)
+#define graph_yield() ((void)0)
+
+#endif
+
+#endif

@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* What the library's files share, and the tools that link it statically. */
+#ifndef ACCTOPO_LIB_INTERNAL_H
+#define ACCTOPO_LIB_INTERNAL_H
+
+#include <errno.h>
+
+#include "libacctopo.h"
+
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof(*(array)))
+
+#ifndef __printf
+#define __printf(fmt, args) __attribute__((__format__(__printf__, fmt, args)))
+#endif
+
+/* Three-way comparison of two numbers. */
+#define compare(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* Leave a sentence for acctopo_error(), which may be among the arguments. Returns @err. */
+__printf(2, 3) int acctopo_fail(int err, const char *fmt, ...);
+
+static inline int acctopo_no_memory(void)
+{
+	acctopo_fail(-ENOMEM, "out of memory");
+	return -ENOMEM;
+}
+
+/* A zeroed array that acctopo_append() can grow, as it can NULL. */
+void *acctopo_array_new(uint32_t count, size_t size);
+int acctopo_append(void *array_ptr, uint32_t *count, const void *item, size_t size);
+
+struct acctopo_analysis *acctopo_analysis_new(uint32_t num_components, uint32_t num_nodes);
+
+/* Swap the ends if need be, so that a <= b. */
+void acctopo_link_id_orient(struct acctopo_link_id *id);
+
+/* acctopo_apply() with further ACCTOPO_BATCH_* flags. */
+int acctopo_apply_flags(int fd, const char *name, struct acctopo_update *updates, uint32_t count,
+			uint64_t structure, uint32_t flags, uint32_t *failed);
+
+/* The index in nodes[] of a node that exists. */
+static inline uint32_t acctopo_fabric_index(const struct acctopo_fabric *fabric, uint32_t id)
+{
+	return acctopo_fabric_node(fabric, id) - fabric->nodes;
+}
+
+static inline bool acctopo_is_endpoint(const struct acctopo_node *node)
+{
+	return node->kind == ACCTOPO_KIND_ACCELERATOR || node->kind == ACCTOPO_KIND_HOST;
+}
+
+#endif

@@ -1,0 +1,197 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/*
+ * libacctopo: fabrics in memory, their analysis, and the kernel module.
+ *
+ * A call that can fail returns 0 or a negative errno, and leaves a sentence for
+ * acctopo_error(). Structures that the library allocates may grow at the end.
+ */
+#ifndef LIBACCTOPO_H
+#define LIBACCTOPO_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <acctopo.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#pragma GCC visibility push(default)
+
+/* Why this thread's last call failed. It may quote names, which hold any bytes. */
+const char *acctopo_error(void);
+
+/* The words for the values of the enums, or NULL past the last. */
+const char *acctopo_kind_name(unsigned int kind);
+const char *acctopo_health_name(unsigned int health);
+const char *acctopo_port_state_name(unsigned int state);
+const char *acctopo_link_state_name(unsigned int state);
+const char *acctopo_topology_name(unsigned int topology);
+
+/* Fabrics in memory */
+
+/*
+ * In the flags of a record: its source states this member, though it be zero.
+ * acctopo_load() leaves alone any other member that is zero.
+ */
+#define ACCTOPO_STATED_KIND (1U << 8)
+#define ACCTOPO_STATED_HEALTH (1U << 9)
+#define ACCTOPO_STATED_STATE (1U << 10)
+
+/**
+ * struct acctopo_fabric - A graph, from a file or from the module
+ * @num_nodes: Length of @nodes
+ * @num_ports: Length of @ports
+ * @num_links: Length of @links
+ * @num_displaced: Links that acctopo_fabric_finish() dropped because a later one
+ *                 took one of their ports
+ * @nodes: By id
+ * @ports: By node and number
+ * @links: By the members of their id in turn, with id.a < id.b
+ * @positional_ids: The ids only tell the order of the source's records
+ * @info: Where it was read from the module, else zero
+ *
+ * The order holds once the fabric is finished. Any member of a record but those
+ * that it is ordered by may be changed in place.
+ */
+struct acctopo_fabric {
+	uint32_t num_nodes;
+	uint32_t num_ports;
+	uint32_t num_links;
+	uint32_t num_displaced;
+	struct acctopo_node *nodes;
+	struct acctopo_port *ports;
+	struct acctopo_link *links;
+	bool positional_ids;
+	struct acctopo_fabric_info info;
+};
+
+/* An empty fabric, or NULL without memory. */
+struct acctopo_fabric *acctopo_fabric_new(void);
+void acctopo_fabric_free(struct acctopo_fabric *fabric);
+
+/* Append a copy of a record, in any order. -ENOSPC past a limit. */
+int acctopo_fabric_add_node(struct acctopo_fabric *fabric, const struct acctopo_node *node);
+int acctopo_fabric_add_port(struct acctopo_fabric *fabric, const struct acctopo_port *port);
+int acctopo_fabric_add_link(struct acctopo_fabric *fabric, const struct acctopo_link *link);
+
+/*
+ * Put the records in order, as the module would have them: self-loops go, a port
+ * or link that was added twice becomes one with the later of its non-zero members
+ * and the later state, and of two links on one port the later stays. A node id
+ * that repeats, or one that is referred to and missing, is an error.
+ */
+int acctopo_fabric_finish(struct acctopo_fabric *fabric);
+
+/* Look-ups in a finished fabric; NULL if there is none. */
+struct acctopo_node *acctopo_fabric_node(const struct acctopo_fabric *fabric, uint32_t id);
+struct acctopo_port *acctopo_fabric_port(const struct acctopo_fabric *fabric, uint32_t node,
+					 uint32_t number);
+struct acctopo_link *acctopo_fabric_link(const struct acctopo_fabric *fabric,
+					 const struct acctopo_link_id *id);
+
+/* Down, or on an inactive port. */
+bool acctopo_link_is_down(const struct acctopo_fabric *fabric, const struct acctopo_link *link);
+/* Not down, and neither node is faulty. */
+bool acctopo_link_counts(const struct acctopo_fabric *fabric, const struct acctopo_link *link);
+
+/* Analysis */
+
+/**
+ * struct acctopo_analysis - The components of a graph
+ * @num_components: Length of @components
+ * @components: By id
+ * @members: The node ids of each component in turn
+ */
+struct acctopo_analysis {
+	uint32_t num_components;
+	struct acctopo_component *components;
+	uint32_t *members;
+};
+
+/* Called often during long work, with a rough share done; false ends it with -EINTR. */
+typedef bool acctopo_progress_fn(unsigned int percent, void *data);
+
+/* The components, shapes and exact diameters of nodes 0 to @num_nodes - 1. */
+int acctopo_analyze(uint32_t num_nodes, const uint32_t (*edges)[2], size_t num_edges,
+		    struct acctopo_analysis **analysis);
+
+/* The same over the links that count. @progress may be NULL. */
+int acctopo_fabric_analyze(const struct acctopo_fabric *fabric, acctopo_progress_fn *progress,
+			   void *data, struct acctopo_analysis **analysis);
+
+/* The same in linear time, with bounds for the diameters that need a search. */
+int acctopo_fabric_components(const struct acctopo_fabric *fabric,
+			      struct acctopo_analysis **analysis);
+
+void acctopo_analysis_free(struct acctopo_analysis *analysis);
+
+/* The module */
+
+/* A descriptor for the calls below, to close(); or a negative errno. */
+int acctopo_open(bool writable);
+
+int acctopo_create(int fd, const char *name);
+int acctopo_delete(int fd, const char *name);
+
+/* Fills @fabrics by name, and returns how many there are. */
+int acctopo_list(int fd, struct acctopo_fabric_info fabrics[ACCTOPO_MAX_FABRICS]);
+
+/*
+ * The published generation, without waiting. @analysis may be NULL; its diameters
+ * may be bounds.
+ */
+int acctopo_read(int fd, const char *name, struct acctopo_fabric **fabric,
+		 struct acctopo_analysis **analysis);
+
+/* The exact diameter of a component of @generation, or of the present one for 0. */
+int acctopo_diameter(int fd, const char *name, uint64_t generation, uint32_t component,
+		     uint32_t *diameter);
+
+/*
+ * Apply the updates whole or not at all, and return once sysfs shows them. Unless
+ * @structure is 0, fail with -ESTALE if the fabric's differs. With no updates,
+ * this waits for all changes so far. @failed, unless NULL, receives the index of a
+ * refused update or ACCTOPO_NO_UPDATE.
+ */
+int acctopo_apply(int fd, const char *name, struct acctopo_update *updates, uint32_t count,
+		  uint64_t structure, uint32_t *failed);
+
+/* Forget the nodes, ports and links that the fabric to load does not list. */
+#define ACCTOPO_LOAD_REPLACE (1U << 0)
+
+/*
+ * Make the module's fabric match a finished one in one step, creating it if need
+ * be. Links that are no longer listed go down. What drivers own is passed over.
+ */
+int acctopo_load(int fd, const char *name, const struct acctopo_fabric *fabric, unsigned int flags);
+
+/*
+ * Have read() on @fd give struct acctopo_event. @flags are ACCTOPO_WATCH_*, and
+ * @seq receives the sequence number of the first event to come.
+ */
+int acctopo_watch(int fd, const char *name, unsigned int flags, uint64_t *seq);
+
+/* Identity */
+
+/* In the answer of acctopo_fabric_match(): the node has no counterpart. */
+#define ACCTOPO_NO_MATCH UINT32_MAX
+
+/*
+ * For each node of @from, store in @match the index of the same node in @to. Nodes
+ * match by hwid, their own or a port's; else by a name that is unique on both
+ * sides; else by id. Different hwids never match, nor do different names by an id
+ * that is only positional, and no node matches twice.
+ */
+int acctopo_fabric_match(const struct acctopo_fabric *from, const struct acctopo_fabric *to,
+			 uint32_t *match);
+
+#pragma GCC visibility pop
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
