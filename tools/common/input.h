@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* Where a command's graph comes from, and the options that commands share. */
+#ifndef ACCTOPO_INPUT_H
+#define ACCTOPO_INPUT_H
+
+#include <argp.h>
+
+#include "lib/internal.h"
+
+/* One command runs in a process, so what these parsers find is global. */
+struct shared_options {
+	/* FILE, or NULL for the live fabric. */
+	const char *file;
+	const char *format;
+	/* --fabric, or NULL; see input_fabric_name(). */
+	const char *fabric;
+	bool json;
+};
+
+extern struct shared_options options;
+
+/* Children for a command's argp. The command's own parser sees an operand first. */
+extern const struct argp file_argp; /* [FILE] and --format */
+extern const struct argp fabric_argp; /* --fabric */
+extern const struct argp json_argp; /* --json */
+
+/* All three, for a command that reads a graph and reports on it. */
+extern const struct argp_child report_children[];
+
+/* The first key for a command's own long options. */
+#define FIRST_OPTION 0x200
+
+/* --fabric, or "default". */
+const char *input_fabric_name(void);
+
+/* These exit with a message if they fail. */
+struct acctopo_fabric *input_read_file(const char *path, const char *format);
+/* FILE, or else the live fabric. */
+struct acctopo_fabric *input_read(void);
+
+/* Cleanups: struct acctopo_fabric *fabric __fabric_cleanup = input_read(); */
+#define __fabric_cleanup __attribute__((__cleanup__(fabric_cleanup)))
+#define __analysis_cleanup __attribute__((__cleanup__(analysis_cleanup)))
+
+static inline void fabric_cleanup(struct acctopo_fabric **fabric)
+{
+	acctopo_fabric_free(*fabric);
+}
+
+static inline void analysis_cleanup(struct acctopo_analysis **analysis)
+{
+	acctopo_analysis_free(*analysis);
+}
+
+#endif

@@ -1,0 +1,305 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Turns arguments into nodes, and nodes into labels. */
+#include <string.h>
+
+#include "formats/hostlist.h"
+#include "names.h"
+#include "output.h"
+
+struct names {
+	const struct acctopo_fabric *fabric;
+	/* From a name, and from a host, to a GSList of its nodes by id. */
+	GHashTable *by_name;
+	GHashTable *by_host;
+	GStringChunk *labels;
+};
+
+static void index_node(GHashTable *table, char *key, struct acctopo_node *node)
+{
+	if (*key)
+		g_hash_table_insert(table, key,
+				    g_slist_prepend(g_hash_table_lookup(table, key), node));
+}
+
+struct names *names_new(const struct acctopo_fabric *fabric)
+{
+	struct names *names = g_new(struct names, 1);
+
+	names->fabric = fabric;
+	names->by_name = g_hash_table_new(g_str_hash, g_str_equal);
+	names->by_host = g_hash_table_new(g_str_hash, g_str_equal);
+	names->labels = g_string_chunk_new(4096);
+	for (uint32_t i = fabric->num_nodes; i-- > 0;) {
+		struct acctopo_node *node = &fabric->nodes[i];
+
+		index_node(names->by_name, node->name, node);
+		index_node(names->by_host, node->host, node);
+	}
+	return names;
+}
+
+static void free_list(void *key, void *list, void *unused)
+{
+	g_slist_free(list);
+}
+
+void names_free(struct names *names)
+{
+	if (!names)
+		return;
+	g_hash_table_foreach(names->by_name, free_list, NULL);
+	g_hash_table_foreach(names->by_host, free_list, NULL);
+	g_hash_table_unref(names->by_name);
+	g_hash_table_unref(names->by_host);
+	g_string_chunk_free(names->labels);
+	g_free(names);
+}
+
+static __printf(2, 3) const char *label(struct names *names, const char *fmt, ...)
+{
+	g_autofree char *text = NULL;
+	va_list args;
+
+	va_start(args, fmt);
+	text = g_strdup_vprintf(fmt, args);
+	va_end(args);
+	return g_string_chunk_insert(names->labels, text);
+}
+
+const char *names_node(struct names *names, uint32_t id)
+{
+	const struct acctopo_node *node = acctopo_fabric_node(names->fabric, id);
+	const GSList *same;
+
+	if (!node || !node->name[0])
+		return label(names, "%u", id);
+	same = g_hash_table_lookup(names->by_name, node->name);
+	return same->next ? label(names, "%s (node %u)", node->name, id) : node->name;
+}
+
+const char *names_port(struct names *names, uint32_t id, uint32_t port)
+{
+	const char *node = names_node(names, id);
+
+	return port == ACCTOPO_NO_PORT ? node : label(names, "%s@%u", node, port);
+}
+
+const char *names_link(struct names *names, const struct acctopo_link_id *link)
+{
+	return label(names, "%s - %s", names_port(names, link->a, link->a_port),
+		     names_port(names, link->b, link->b_port));
+}
+
+/* A label as a stem and the number that it ends in. */
+struct numbered {
+	const char *text;
+	int stem;
+	int digits;
+	guint64 number;
+};
+
+static struct numbered split_number(const char *text)
+{
+	struct numbered split = { text, strlen(text) };
+
+	while (split.stem && split.digits < 18 && g_ascii_isdigit(text[split.stem - 1])) {
+		split.stem--;
+		split.digits++;
+	}
+	split.number = g_ascii_strtoull(text + split.stem, NULL, 10);
+	return split;
+}
+
+static bool follows(const struct numbered *a, const struct numbered *b)
+{
+	return a->digits && b->digits && a->stem == b->stem && !memcmp(a->text, b->text, a->stem) &&
+	       b->number == a->number + 1 &&
+	       (a->digits == b->digits || (a->digits < b->digits && b->text[b->stem] != '0'));
+}
+
+const char *names_list(struct names *names, const uint32_t *ids, size_t count, size_t width)
+{
+	g_autoptr(GString) list = g_string_new(NULL);
+	size_t i = 0;
+
+	while (i < count && (!i || list->len < width)) {
+		struct numbered first = split_number(names_node(names, ids[i++])), last = first;
+
+		for (; i < count; i++) {
+			struct numbered next = split_number(names_node(names, ids[i]));
+
+			if (!follows(&last, &next))
+				break;
+			last = next;
+		}
+		if (list->len)
+			g_string_append(list, first.stem ? ", " : ",");
+		if (last.text == first.text)
+			g_string_append(list, first.text);
+		else if (!first.stem)
+			g_string_append_printf(list, "%s-%s", first.text, last.text);
+		else
+			g_string_append_printf(list, "%.*s[%s-%s]", first.stem, first.text,
+					       first.text + first.stem, last.text + last.stem);
+	}
+	if (i < count)
+		g_string_append_printf(list, " and %zu more", count - i);
+	return g_string_chunk_insert(names->labels, list->str);
+}
+
+static bool parse_id(const char *text, uint32_t *id)
+{
+	guint64 value;
+
+	if (!g_ascii_string_to_unsigned(text, 10, 0, UINT32_MAX, &value, NULL))
+		return false;
+	*id = value;
+	return true;
+}
+
+/* A hwid is written 0x..., or as the 16 digits that the vendors' tools print. */
+static const struct acctopo_node *find_hwid(const struct acctopo_fabric *fabric, const char *text)
+{
+	bool prefixed = !g_ascii_strncasecmp(text, "0x", 2);
+	guint64 hwid;
+
+	if ((!prefixed && strlen(text) != 16) ||
+	    !g_ascii_string_to_unsigned(text + 2 * prefixed, 16, 1, UINT64_MAX, &hwid, NULL))
+		return NULL;
+	for (uint32_t i = 0; i < fabric->num_nodes; i++)
+		if (fabric->nodes[i].hwid == hwid)
+			return &fabric->nodes[i];
+	for (uint32_t i = 0; i < fabric->num_ports; i++)
+		if (fabric->ports[i].hwid == hwid)
+			return acctopo_fabric_node(fabric, fabric->ports[i].node);
+	return NULL;
+}
+
+static const struct acctopo_node *only_node(const GSList *nodes, const char *text)
+{
+	const struct acctopo_node *first, *second;
+
+	if (!nodes || !nodes->next)
+		return nodes ? nodes->data : NULL;
+	first = nodes->data;
+	second = nodes->next->data;
+	die("'%s' stands for %u nodes, the first two with ids %u and %u; give an id or a hwid",
+	    text, g_slist_length((GSList *)nodes), first->id, second->id);
+}
+
+static const struct acctopo_node *find_node(struct names *names, const char *text)
+{
+	const struct acctopo_node *node = NULL;
+	uint32_t id;
+
+	if (parse_id(text, &id))
+		node = acctopo_fabric_node(names->fabric, id);
+	if (!node)
+		node = only_node(g_hash_table_lookup(names->by_name, text), text);
+	return node ?: find_hwid(names->fabric, text);
+}
+
+static noreturn void no_node(const char *text)
+{
+	die("no node has the id, name or hwid '%s'; 'acctopo node list' shows them", text);
+}
+
+const struct acctopo_node *names_parse_node(struct names *names, const char *text)
+{
+	const struct acctopo_node *node = find_node(names, text);
+
+	if (!node)
+		node = only_node(g_hash_table_lookup(names->by_host, text), text);
+	if (!node)
+		no_node(text);
+	return node;
+}
+
+struct link_end names_parse_end(struct names *names, const char *text)
+{
+	const char *at = strrchr(text, '@');
+	g_autofree char *node = NULL;
+	uint32_t port;
+
+	if (!at || g_hash_table_contains(names->by_name, text))
+		return (struct link_end){ names_parse_node(names, text)->id, ACCTOPO_NO_PORT };
+	if (!parse_id(at + 1, &port) || port > ACCTOPO_MAX_PORT_NUMBER)
+		die("'%s' is no node, and '%s' is no port number", text, at + 1);
+	node = g_strndup(text, at - text);
+	return (struct link_end){ names_parse_node(names, node)->id, port };
+}
+
+struct list {
+	struct names *names;
+	GArray *ids;
+	bool *seen;
+};
+
+static void list_add(struct list *list, const struct acctopo_node *node)
+{
+	bool *seen = &list->seen[node - list->names->fabric->nodes];
+
+	if (*seen)
+		die("the list has %s twice", names_node(list->names, node->id));
+	*seen = true;
+	g_array_append_val(list->ids, node->id);
+}
+
+static bool list_add_range(struct list *list, const char *text)
+{
+	g_auto(GStrv) ends = g_strsplit(text, "-", 2);
+	uint32_t first, last;
+
+	if (g_strv_length(ends) != 2 || !parse_id(ends[0], &first) || !parse_id(ends[1], &last))
+		return false;
+	if (first > last)
+		die("the range %s runs backwards", text);
+	for (uint64_t id = first; id <= last; id++) {
+		const struct acctopo_node *node = acctopo_fabric_node(list->names->fabric, id);
+
+		if (!node)
+			die("the range %s takes in %ju, which is no node's id", text,
+			    (uintmax_t)id);
+		list_add(list, node);
+	}
+	return true;
+}
+
+static void list_add_item(struct list *list, const char *text)
+{
+	const struct acctopo_node *node = find_node(list->names, text);
+	const GSList *of_host = g_hash_table_lookup(list->names->by_host, text);
+
+	if (node) {
+		list_add(list, node);
+		return;
+	}
+	if (!of_host && !list_add_range(list, text))
+		no_node(text);
+	for (; of_host; of_host = of_host->next)
+		list_add(list, of_host->data);
+}
+
+GArray *names_parse_list(struct names *names, const char *text)
+{
+	g_autofree bool *seen = g_new0(bool, names->fabric->num_nodes);
+	struct list list = { names, g_array_new(FALSE, FALSE, sizeof(uint32_t)), seen };
+	g_autoptr(GPtrArray) items = hostlist_expand(text);
+
+	if (!items)
+		die("%s", acctopo_error());
+	for (guint i = 0; i < items->len; i++)
+		list_add_item(&list, items->pdata[i]);
+	return list.ids;
+}
+
+static bool end_fits(struct link_end end, uint32_t node, uint32_t port)
+{
+	return end.node == node && (end.port == ACCTOPO_NO_PORT || end.port == port);
+}
+
+bool link_joins(const struct acctopo_link_id *link, struct link_end a, struct link_end b)
+{
+	return (end_fits(a, link->a, link->a_port) && end_fits(b, link->b, link->b_port)) ||
+	       (end_fits(b, link->a, link->a_port) && end_fits(a, link->b, link->b_port));
+}
