@@ -33,12 +33,18 @@ struct acctopo_budget {
  * @components: By smallest member. The bounds are true, and equal for the five
  *              named shapes.
  * @members: The nodes of each component in turn, ascending
+ * @rank: Private. Each node's place among the members of its component.
+ * @first: Private. Where each node's neighbours start, and the last one's end.
+ * @neighbours: Private. In no order, and without repeats.
  */
 struct acctopo_graph {
 	u32 num_nodes;
 	u32 num_components;
 	struct acctopo_component *components;
 	u32 *members;
+	u32 *rank;
+	u32 *first;
+	u32 *neighbours;
 };
 
 /*
