@@ -1,0 +1,374 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Reads acctopo's own JSON, version 1. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "json_walk.h"
+
+enum member {
+	VERSION,
+	NUM_NODES,
+	NODES,
+	EDGES,
+	NUM_MEMBERS
+};
+
+static const char *const members[] = { "version", "num_nodes", "nodes", "edges" };
+
+struct document {
+	struct reader *reader;
+	/* The line of each member, or 0. */
+	unsigned int lines[NUM_MEMBERS];
+	uint32_t num_nodes;
+	/* The ids that "nodes" lists. */
+	GHashTable *ids;
+	/* For each link added, since the nodes may come after the edges. */
+	GArray *link_lines;
+	GHashTable *unknown_keys;
+	/* A fault that waits to see whether "version", further on, explains it. */
+	char *fault;
+};
+
+/* Takes the members of one object in turn. After a fault it gives defaults. */
+struct record {
+	struct reader *reader;
+	json_t *object;
+	int err;
+};
+
+static void bad_value(struct record *record, const char *key, json_t *value, const char *wanted)
+{
+	char *text = value ? json_dumps(value, JSON_ENCODE_ANY) : NULL;
+
+	if (!record->err)
+		record->err = reader_fail(record->reader, "%s is %.40s; it should be %s", key,
+					  text ?: "missing", wanted);
+	free(text);
+}
+
+static uint32_t to_number(struct record *record, const char *key, json_t *value, uint32_t max)
+{
+	double number = json_number_value(value);
+	char wanted[48];
+
+	if (json_is_number(value) && number >= 0 && number <= max && number == (uint32_t)number)
+		return number;
+	g_snprintf(wanted, sizeof(wanted), "a whole number from 0 to the limit of %u", max);
+	bad_value(record, key, value, wanted);
+	return 0;
+}
+
+/* Take a member out, so that only unknown ones remain. A null is no value. */
+static json_t *take(struct record *record, const char *key)
+{
+	json_t *value = json_incref(json_object_get(record->object, key));
+
+	if (value)
+		json_object_del(record->object, key);
+	return json_is_null(value) ? NULL : value;
+}
+
+static uint32_t need_number(struct record *record, const char *key, uint32_t max)
+{
+	json_auto_t *value = take(record, key);
+
+	return to_number(record, key, value, max);
+}
+
+static uint32_t take_number(struct record *record, const char *key, uint32_t max, uint32_t absent)
+{
+	json_auto_t *value = take(record, key);
+
+	return value ? to_number(record, key, value, max) : absent;
+}
+
+static void take_name(struct record *record, const char *key, char *to)
+{
+	json_auto_t *value = take(record, key);
+
+	if (value && !json_is_string(value))
+		bad_value(record, key, value, "a string");
+	if (value && !record->err)
+		record->err = reader_set_name(record->reader, to, json_string_value(value));
+}
+
+static uint64_t take_hwid(struct record *record)
+{
+	json_auto_t *value = take(record, "hwid");
+	uint64_t hwid = 0;
+
+	if (value && !parse_number(json_string_value(value) ?: "", 16, UINT64_MAX, &hwid))
+		bad_value(record, "hwid", value, "a string of up to 16 hex digits");
+	return hwid;
+}
+
+/* Returns @stated if the member is there. */
+static unsigned int take_word(struct record *record, const char *key,
+			      const char *(*name)(unsigned int), __u8 *to, unsigned int stated)
+{
+	json_auto_t *value = take(record, key);
+	g_autoptr(GString) wanted = NULL;
+
+	if (!value)
+		return 0;
+	for (*to = 0; name(*to); ++*to)
+		if (!g_ascii_strcasecmp(json_string_value(value) ?: "", name(*to)))
+			return stated;
+	wanted = g_string_new("one of");
+	for (unsigned int i = 0; name(i); i++)
+		g_string_append_printf(wanted, "%s \"%s\"", i ? "," : "", name(i));
+	bad_value(record, key, value, wanted->str);
+	return 0;
+}
+
+static void unknown_key(struct document *doc, const char *key)
+{
+	if (g_hash_table_size(doc->unknown_keys) < 100 &&
+	    g_hash_table_add(doc->unknown_keys, g_strdup(key)))
+		reader_warn(doc->reader, "the key \"%.40s\" is unknown here, and is passed over",
+			    key);
+}
+
+static int end_record(struct document *doc, struct record *record)
+{
+	for (void *at = json_object_iter(record->object); at;
+	     at = json_object_iter_next(record->object, at))
+		unknown_key(doc, json_object_iter_key(at));
+	return record->err;
+}
+
+static int read_port(struct document *doc, uint32_t node, json_t *value)
+{
+	struct record record = { doc->reader, value };
+	struct acctopo_port port = { .node = node };
+
+	if (!json_is_object(value))
+		bad_value(&record, "a port", value, "an object with a \"number\"");
+	port.number = need_number(&record, "number", ACCTOPO_MAX_PORT_NUMBER);
+	port.flags = take_word(&record, "state", acctopo_port_state_name, &port.state,
+			       ACCTOPO_STATED_STATE);
+	port.hwid = take_hwid(&record);
+	port.address = take_number(&record, "address", UINT32_MAX, 0);
+	if (end_record(doc, &record))
+		return record.err;
+	return reader_locate(doc->reader, acctopo_fabric_add_port(doc->reader->fabric, &port));
+}
+
+static int add_node(struct document *doc, const struct acctopo_node *node)
+{
+	if (!g_hash_table_add(doc->ids, GUINT_TO_POINTER(node->id)))
+		return reader_fail(doc->reader, "a second node has the id %u; give each its own",
+				   node->id);
+	return reader_locate(doc->reader, acctopo_fabric_add_node(doc->reader->fabric, node));
+}
+
+static int read_node(struct document *doc, json_t *value)
+{
+	struct record record = { doc->reader, value };
+	json_auto_t *ports = take(&record, "ports");
+	struct acctopo_node node = {};
+
+	if (!json_is_object(value))
+		bad_value(&record, "a node", value, "an object with an \"id\"");
+	node.id = need_number(&record, "id", UINT32_MAX);
+	take_name(&record, "name", node.name);
+	take_name(&record, "host", node.host);
+	node.hwid = take_hwid(&record);
+	node.flags = take_word(&record, "kind", acctopo_kind_name, &node.kind, ACCTOPO_STATED_KIND);
+	node.flags |= take_word(&record, "health", acctopo_health_name, &node.health,
+				ACCTOPO_STATED_HEALTH);
+	if (ports && !json_is_array(ports))
+		bad_value(&record, "ports", ports, "an array");
+	for (size_t i = 0; !record.err && i < json_array_size(ports); i++)
+		record.err = read_port(doc, node.id, json_array_get(ports, i));
+	return end_record(doc, &record) ?: add_node(doc, &node);
+}
+
+static void take_link(struct record *record, struct acctopo_link *link)
+{
+	link->id.a = need_number(record, "a", UINT32_MAX);
+	link->id.b = need_number(record, "b", UINT32_MAX);
+	link->id.a_port = take_number(record, "a_port", ACCTOPO_MAX_PORT_NUMBER, ACCTOPO_NO_PORT);
+	link->id.b_port = take_number(record, "b_port", ACCTOPO_MAX_PORT_NUMBER, ACCTOPO_NO_PORT);
+	link->id.ordinal = take_number(record, "ordinal", UINT32_MAX, 0);
+	link->mbps = take_number(record, "mbps", UINT32_MAX, 0);
+	link->latency_ns = take_number(record, "latency_ns", UINT32_MAX, 0);
+	take_word(record, "state", acctopo_link_state_name, &link->state, 0);
+}
+
+static int read_edge(struct document *doc, json_t *value)
+{
+	struct acctopo_link link = { { 0, ACCTOPO_NO_PORT, 0, ACCTOPO_NO_PORT } };
+	struct record record = { doc->reader, value };
+
+	if (json_is_object(value)) {
+		take_link(&record, &link);
+	} else if (json_array_size(value) == 2) {
+		link.id.a = to_number(&record, "a node id", json_array_get(value, 0), UINT32_MAX);
+		link.id.b = to_number(&record, "a node id", json_array_get(value, 1), UINT32_MAX);
+	} else {
+		bad_value(&record, "an edge", value, "[a, b] or an object with \"a\" and \"b\"");
+	}
+	g_array_append_val(doc->link_lines, doc->reader->line);
+	return end_record(doc, &record) ?: reader_add_link(doc->reader, &link);
+}
+
+static int read_version(struct document *doc, json_t *value)
+{
+	struct record record = { doc->reader };
+	double version = json_number_value(value);
+
+	if (version > 1)
+		return reader_fail(
+			doc->reader,
+			"this is version %g of the JSON format, and this acctopo reads version 1; upgrade acctopo",
+			version);
+	if (version != 1)
+		bad_value(&record, "version", value, "1");
+	return record.err;
+}
+
+static int read_member(struct document *doc, enum json_step step, enum member member, json_t *value)
+{
+	struct record record = { doc->reader };
+
+	if (step == JSON_STEP_ELEMENT)
+		return member == NODES ? read_node(doc, value) : read_edge(doc, value);
+	if (doc->lines[member])
+		return reader_fail(doc->reader, "\"%s\" is on line %u already; keep one",
+				   members[member], doc->lines[member]);
+	doc->lines[member] = doc->reader->line;
+	if ((step == JSON_STEP_ARRAY) != (member >= NODES))
+		return reader_fail(doc->reader, "\"%s\" should be %s", members[member],
+				   member >= NODES ? "an array" : "a number");
+	if (member == VERSION)
+		return read_version(doc, value);
+	if (member == NUM_NODES)
+		doc->num_nodes = to_number(&record, "num_nodes", value, ACCTOPO_MAX_NODES);
+	return record.err;
+}
+
+static int visit(void *data, enum json_step step, const char *key, json_t *value)
+{
+	struct document *doc = data;
+	enum member member = 0;
+	int err;
+
+	while (member < NUM_MEMBERS && strcmp(key, members[member]))
+		member++;
+	if (member == NUM_MEMBERS) {
+		unknown_key(doc, key);
+		return 0;
+	}
+	if (doc->fault && member != VERSION)
+		return 0;
+
+	err = read_member(doc, step, member, value);
+	if (err != -EINVAL || doc->lines[VERSION])
+		return err;
+	doc->fault = g_strdup(acctopo_error());
+	return 0;
+}
+
+/* Where "nodes" lists fewer than "num_nodes", it describes some of 0 to n - 1. */
+static int add_counted_nodes(struct document *doc)
+{
+	struct acctopo_fabric *fabric = doc->reader->fabric;
+	int err = 0;
+
+	doc->reader->line = doc->lines[NUM_NODES];
+	if (!doc->lines[NUM_NODES] || fabric->num_nodes == doc->num_nodes)
+		return 0;
+	for (uint32_t i = 0; i < fabric->num_nodes; i++)
+		if (fabric->nodes[i].id >= doc->num_nodes)
+			return reader_fail(
+				doc->reader,
+				"num_nodes is %u, but \"nodes\" has the id %u; correct or remove num_nodes",
+				doc->num_nodes, fabric->nodes[i].id);
+	for (uint32_t id = 0; !err && id < doc->num_nodes; id++)
+		if (!g_hash_table_contains(doc->ids, GUINT_TO_POINTER(id)))
+			err = add_node(doc, &(struct acctopo_node){ .id = id });
+	return err;
+}
+
+static int check_edges(struct document *doc)
+{
+	const struct acctopo_fabric *fabric = doc->reader->fabric;
+
+	for (uint32_t i = 0; i < fabric->num_links; i++) {
+		const struct acctopo_link_id *id = &fabric->links[i].id;
+		bool has_a = g_hash_table_contains(doc->ids, GUINT_TO_POINTER(id->a));
+
+		if (has_a && g_hash_table_contains(doc->ids, GUINT_TO_POINTER(id->b)))
+			continue;
+		doc->reader->line = g_array_index(doc->link_lines, unsigned int, i);
+		return reader_fail(doc->reader,
+				   "the edge [%u, %u] names node %u, which does not exist; %s",
+				   id->a, id->b, has_a ? id->b : id->a,
+				   doc->lines[NODES] ? "add it to \"nodes\"" :
+						       "ids run from 0 to num_nodes - 1");
+	}
+	return 0;
+}
+
+static int read_document(struct document *doc)
+{
+	struct reader *reader = doc->reader;
+	int err = json_walk(reader, visit, doc);
+	const char *line;
+
+	if (err)
+		return err;
+	if (doc->fault)
+		return acctopo_fail(-EINVAL, "%s", doc->fault);
+
+	/* The rest of this line is the next one that is counted. */
+	reader->line--;
+	while ((line = reader_line(reader)))
+		if (!is_prompt(line))
+			return reader_fail(reader, "'%.20s' follows the end of the JSON; remove it",
+					   line);
+	reader->line = 0;
+	if (!doc->lines[EDGES] || !(doc->lines[NODES] || doc->lines[NUM_NODES]))
+		return reader_fail(
+			reader,
+			"the JSON has no %s; a graph looks like {\"num_nodes\": 2, \"edges\": [[0, 1]]}",
+			doc->lines[EDGES] ? "\"num_nodes\" or \"nodes\"" : "\"edges\"");
+	return add_counted_nodes(doc) ?: check_edges(doc);
+}
+
+bool json_claims(const char *line)
+{
+	/* An array is no graph, but this reader is the one to say so. */
+	return *line == '{' || (*line == '[' && strchr("[{\"", line[1]));
+}
+
+/* Pass over a title or a prompt. */
+static void find_start(struct reader *reader)
+{
+	const char *start, *line;
+	unsigned int number;
+
+	do {
+		start = reader->next;
+		number = reader->line;
+		line = reader_line(reader);
+	} while (line && !json_claims(line));
+	reader->next = line ? start : reader->text;
+	reader->line = line ? number + 1 : 1;
+}
+
+int json_read(struct reader *reader)
+{
+	g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GArray) link_lines = g_array_new(FALSE, FALSE, sizeof(unsigned int));
+	g_autoptr(GHashTable) ids = g_hash_table_new(NULL, NULL);
+	struct document doc = { reader, .ids = ids, .link_lines = link_lines,
+				.unknown_keys = keys };
+	int err;
+
+	find_start(reader);
+	err = read_document(&doc);
+	g_free(doc.fault);
+	return err;
+}

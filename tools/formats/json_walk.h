@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/*
+ * A JSON object whose arrays are decoded an element at a time. A tree of the whole
+ * would take gigabytes for a fabric at the limits, and would not know its lines.
+ */
+#ifndef ACCTOPO_JSON_WALK_H
+#define ACCTOPO_JSON_WALK_H
+
+#include <jansson.h>
+
+#include "reader.h"
+
+/* The most text that one element may take. */
+#define MAX_RECORD_MIB 2
+
+/* What json_walk() has come to. reader->line is the line that it starts on. */
+enum json_step {
+	/* A member that is no array. */
+	JSON_STEP_VALUE,
+	/* The start of a member that is an array; there is no value. */
+	JSON_STEP_ARRAY,
+	JSON_STEP_ELEMENT,
+};
+
+typedef int json_visit_fn(void *data, enum json_step step, const char *key, json_t *value);
+
+/* Visit the object that starts at reader->next, and leave that just past it. */
+int json_walk(struct reader *reader, json_visit_fn *visit, void *data);
+
+#endif

@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Writes acctopo's own JSON, a record a line, so that two exports diff well. */
+#include <string.h>
+
+#include "json_walk.h"
+#include "writer.h"
+
+struct writer {
+	FILE *out;
+	size_t size;
+	size_t largest_record;
+	bool altered;
+	bool no_memory;
+};
+
+static __printf(2, 3) void put(struct writer *writer, const char *fmt, ...)
+{
+	va_list args;
+	int written;
+
+	va_start(args, fmt);
+	written = vfprintf(writer->out, fmt, args);
+	va_end(args);
+	writer->size += MAX(written, 0);
+}
+
+static void put_text(struct writer *writer, const char *key, const char *text)
+{
+	g_autofree char *valid = NULL, *quoted = NULL;
+	json_auto_t *string = NULL;
+
+	if (!*text)
+		return;
+	valid = g_utf8_make_valid(text, -1);
+	writer->altered |= !!strcmp(valid, text);
+	/* A replacement character is longer than the byte that it stands for. */
+	while (strlen(valid) > ACCTOPO_MAX_NAME)
+		*g_utf8_prev_char(strchr(valid, '\0')) = '\0';
+	string = json_string(valid);
+	quoted = json_dumps(string, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
+	writer->no_memory |= !quoted;
+	put(writer, ", \"%s\": %s", key, quoted ?: "null");
+}
+
+static void put_hwid(struct writer *writer, uint64_t hwid)
+{
+	if (hwid)
+		put(writer, ", \"hwid\": \"0x%016jx\"", (uintmax_t)hwid);
+}
+
+static void put_number(struct writer *writer, const char *key, uint32_t number, uint32_t absent)
+{
+	if (number != absent)
+		put(writer, ", \"%s\": %u", key, number);
+}
+
+/* @next is the index of the node's first port, and then of the next node's. */
+static void put_ports(struct writer *writer, const struct acctopo_fabric *fabric, uint32_t node,
+		      uint32_t *next)
+{
+	uint32_t first = *next;
+
+	for (; *next < fabric->num_ports && fabric->ports[*next].node == node; ++*next) {
+		const struct acctopo_port *port = &fabric->ports[*next];
+
+		put(writer, "%s{\"number\": %u", *next == first ? ", \"ports\": [" : ", ",
+		    port->number);
+		/* A state that the source does not know is not one for load to set. */
+		if (port->state || port->flags & ACCTOPO_STATED_STATE)
+			put(writer, ", \"state\": \"%s\"", acctopo_port_state_name(port->state));
+		put_hwid(writer, port->hwid);
+		put_number(writer, "address", port->address, 0);
+		put(writer, "}");
+	}
+	if (*next > first)
+		put(writer, "]");
+}
+
+static void put_nodes(struct writer *writer, const struct acctopo_fabric *fabric)
+{
+	uint32_t port = 0;
+
+	for (uint32_t i = 0; i < fabric->num_nodes; i++) {
+		const struct acctopo_node *node = &fabric->nodes[i];
+		size_t start = writer->size;
+
+		put(writer, "%s\n{\"id\": %u", i ? "," : "", node->id);
+		put_text(writer, "name", node->name);
+		put(writer, ", \"kind\": \"%s\"", acctopo_kind_name(node->kind));
+		put_hwid(writer, node->hwid);
+		put_text(writer, "host", node->host);
+		put(writer, ", \"health\": \"%s\"", acctopo_health_name(node->health));
+		put_ports(writer, fabric, node->id, &port);
+		put(writer, "}");
+		writer->largest_record = MAX(writer->largest_record, writer->size - start);
+	}
+}
+
+static void put_edges(struct writer *writer, const struct acctopo_fabric *fabric)
+{
+	for (uint32_t i = 0; i < fabric->num_links; i++) {
+		const struct acctopo_link *link = &fabric->links[i];
+
+		put(writer, "%s\n{\"a\": %u, \"b\": %u", i ? "," : "", link->id.a, link->id.b);
+		put_number(writer, "a_port", link->id.a_port, ACCTOPO_NO_PORT);
+		put_number(writer, "b_port", link->id.b_port, ACCTOPO_NO_PORT);
+		put_number(writer, "ordinal", link->id.ordinal, 0);
+		put_number(writer, "mbps", link->mbps, 0);
+		put_number(writer, "latency_ns", link->latency_ns, 0);
+		put(writer, ", \"state\": \"%s\"}", acctopo_link_state_name(link->state));
+	}
+}
+
+int json_write(FILE *out, const struct acctopo_fabric *fabric, format_warn_fn *warn)
+{
+	uint32_t count = fabric->num_nodes;
+	struct writer writer = { out };
+
+	put(&writer, "{\"version\": 1");
+	if (!count || fabric->nodes[count - 1].id == count - 1)
+		put(&writer, ", \"num_nodes\": %u", count);
+	put(&writer, ", \"nodes\": [");
+	put_nodes(&writer, fabric);
+	put(&writer, "\n], \"edges\": [");
+	put_edges(&writer, fabric);
+	put(&writer, "\n]}\n");
+
+	if (writer.altered)
+		warn("JSON holds only UTF-8, so other bytes in names have become U+FFFD");
+	if (writer.size > MAX_INPUT_MIB * MIB || writer.largest_record > MAX_RECORD_MIB * MIB)
+		warn("acctopo cannot read this JSON back, since its limits are " G_STRINGIFY(
+			MAX_INPUT_MIB) " MiB in all and " G_STRINGIFY(MAX_RECORD_MIB) " MiB a node");
+	return writer.no_memory ? acctopo_no_memory() : 0;
+}

@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* What the readers share: lines, messages that say where, and adding records. */
+#ifndef ACCTOPO_READER_H
+#define ACCTOPO_READER_H
+
+#include <glib.h>
+
+#include "formats.h"
+
+#define MAX_INPUT_MIB 256
+#define MIB (1UL << 20)
+
+struct reader {
+	const char *source;
+	/* The whole input, with a NUL at its end and none before. */
+	const char *text;
+	/* Where the next line starts. */
+	const char *next;
+	/* The line that messages name, or 0 for none. */
+	unsigned int line;
+	/* The last line given had no line end. */
+	bool unended;
+	/* No format claimed the input, so it may be anything. */
+	bool guessed;
+	GString *buffer;
+	/* Held back until the whole input is known to be good. */
+	GPtrArray *warnings;
+	struct acctopo_fabric *fabric;
+};
+
+/*
+ * The next line that is not blank, without its outer blanks or a terminal's escape
+ * sequences; NULL at the end. The caller may change it, and it lasts until the next.
+ */
+char *reader_line(struct reader *reader);
+void reader_rewind(struct reader *reader);
+
+/* Whether a line is a shell's prompt, as a paste from a terminal has around the data. */
+bool is_prompt(const char *line);
+
+/* Both put the source and the line first. The former returns -EINVAL. */
+__printf(2, 3) int reader_fail(struct reader *reader, const char *fmt, ...);
+__printf(2, 3) void reader_warn(struct reader *reader, const char *fmt, ...);
+/* Pass on the result of a call of the library, with the place added to its message. */
+int reader_locate(struct reader *reader, int err);
+
+/* Copy to a node's name or host. */
+int reader_set_name(struct reader *reader, char to[ACCTOPO_NAME_SIZE], const char *name);
+/* Add a node of a format that states kinds and gives no ids; returns its id. */
+int reader_add_node(struct reader *reader, unsigned int kind, const char *name, uint64_t hwid);
+int reader_add_link(struct reader *reader, const struct acctopo_link *link);
+/* Links without ports, of the ordinals 0 to @count - 1. */
+int reader_add_bundle(struct reader *reader, uint32_t a, uint32_t b, uint64_t count, uint32_t mbps);
+
+/* Digits alone; in base 16 also after 0x. */
+bool parse_number(const char *text, unsigned int base, uint64_t max, uint64_t *value);
+/* What follows @prefix, in any letter case, or NULL. */
+const char *after_prefix(const char *text, const char *prefix);
+
+/* Each format claims the lines that only it can have, and fills reader->fabric. */
+bool json_claims(const char *line);
+int json_read(struct reader *reader);
+int edges_read(struct reader *reader);
+
+#endif

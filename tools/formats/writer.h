@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* The writers behind format_write(). */
+#ifndef ACCTOPO_WRITER_H
+#define ACCTOPO_WRITER_H
+
+#include "formats.h"
+
+typedef int format_write_fn(FILE *out, const struct acctopo_fabric *fabric, format_warn_fn *warn);
+
+format_write_fn json_write;
+format_write_fn edges_write;
+
+#endif
