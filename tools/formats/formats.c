@@ -22,6 +22,11 @@ struct format {
 static const struct format formats[] = {
 	{ "json", json_claims, json_read, json_write },
 	{ "edges", NULL, edges_read, edges_write },
+	{ "nvidia-smi", nvidia_smi_claims, nvidia_smi_read },
+	{ "ibnetdiscover", ibnetdiscover_claims, ibnetdiscover_read },
+	{ "nccl-xml", nccl_claims, nccl_read },
+	{ "slurm", slurm_claims, slurm_read },
+	{ "kfd", NULL, kfd_read },
 };
 
 static const struct format *find_format(const char *name, bool writing)
@@ -55,6 +60,9 @@ static const struct format *detect(struct reader *reader)
 
 static int read_text(struct reader *reader, const GString *text, const struct format *format)
 {
+	if (format && format->read == kfd_read)
+		return reader_fail(
+			reader, "KFD's topology is a folder, such as /sys/class/kfd/kfd/topology");
 	if (strlen(text->str) < text->len)
 		return reader_fail(
 			reader,
@@ -99,9 +107,13 @@ static int slurp(struct reader *reader, int fd, GString *text)
 static int read_path(struct reader *reader, const char *path, const struct format *format)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
-	int fd = strcmp(path, "-") ? open(path, O_RDONLY | O_CLOEXEC) : dup(STDIN_FILENO);
-	int err;
+	bool is_stdin = !strcmp(path, "-");
+	int fd, err;
 
+	if (!is_stdin && (!format || format->read == kfd_read) &&
+	    g_file_test(path, G_FILE_TEST_IS_DIR))
+		return kfd_read(reader);
+	fd = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
 	if (fd < 0)
 		return acctopo_fail(-errno, "cannot open %s: %m", reader->source);
 	err = slurp(reader, fd, text);

@@ -315,19 +315,15 @@ static int read_document(struct document *doc)
 {
 	struct reader *reader = doc->reader;
 	int err = json_walk(reader, visit, doc);
-	const char *line;
 
 	if (err)
 		return err;
 	if (doc->fault)
 		return acctopo_fail(-EINVAL, "%s", doc->fault);
+	err = reader_expect_end(reader);
+	if (err)
+		return err;
 
-	/* The rest of this line is the next one that is counted. */
-	reader->line--;
-	while ((line = reader_line(reader)))
-		if (!is_prompt(line))
-			return reader_fail(reader, "'%.20s' follows the end of the JSON; remove it",
-					   line);
 	reader->line = 0;
 	if (!doc->lines[EDGES] || !(doc->lines[NODES] || doc->lines[NUM_NODES]))
 		return reader_fail(
@@ -343,21 +339,6 @@ bool json_claims(const char *line)
 	return *line == '{' || (*line == '[' && strchr("[{\"", line[1]));
 }
 
-/* Pass over a title or a prompt. */
-static void find_start(struct reader *reader)
-{
-	const char *start, *line;
-	unsigned int number;
-
-	do {
-		start = reader->next;
-		number = reader->line;
-		line = reader_line(reader);
-	} while (line && !json_claims(line));
-	reader->next = line ? start : reader->text;
-	reader->line = line ? number + 1 : 1;
-}
-
 int json_read(struct reader *reader)
 {
 	g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -367,7 +348,7 @@ int json_read(struct reader *reader)
 				.unknown_keys = keys };
 	int err;
 
-	find_start(reader);
+	reader_seek(reader, json_claims);
 	err = read_document(&doc);
 	g_free(doc.fault);
 	return err;

@@ -29,7 +29,7 @@ static bool take(struct reader *reader, char sign)
 	return true;
 }
 
-static int expected(struct reader *reader, const char *what)
+static int bad_syntax(struct reader *reader, const char *what)
 {
 	if (!*reader->next)
 		return reader_fail(reader, "the JSON is cut off; save it again in full");
@@ -59,7 +59,7 @@ static json_t *decode(struct walk *walk, size_t *length)
 	}
 	advance(reader, *length);
 	if (json_error_code(&error) == json_error_premature_end_of_input)
-		expected(reader, "more");
+		bad_syntax(reader, "more");
 	else
 		reader_fail(reader, "bad JSON: %s", error.text);
 	return NULL;
@@ -87,7 +87,7 @@ static int walk_array(struct walk *walk, const char *key)
 		if (err)
 			return err;
 	} while (take(walk->reader, ','));
-	return take(walk->reader, ']') ? 0 : expected(walk->reader, "',' or ']'");
+	return take(walk->reader, ']') ? 0 : bad_syntax(walk->reader, "',' or ']'");
 }
 
 static int walk_member(struct walk *walk)
@@ -98,10 +98,10 @@ static int walk_member(struct walk *walk)
 	if (!key)
 		return -EINVAL;
 	if (!json_is_string(key))
-		return expected(walk->reader, "a key in double quotes");
+		return bad_syntax(walk->reader, "a key in double quotes");
 	advance(walk->reader, length);
 	if (!take(walk->reader, ':'))
-		return expected(walk->reader, "':'");
+		return bad_syntax(walk->reader, "':'");
 	if (take(walk->reader, '['))
 		return walk_array(walk, json_string_value(key));
 	return walk_value(walk, JSON_STEP_VALUE, json_string_value(key));
@@ -112,7 +112,8 @@ int json_walk(struct reader *reader, json_visit_fn *visit, void *data)
 	struct walk walk = { reader, strchr(reader->next, '\0'), visit, data };
 
 	if (!take(reader, '{'))
-		return expected(reader, "an object with \"edges\" and \"num_nodes\" or \"nodes\"");
+		return bad_syntax(reader,
+				  "an object with \"edges\" and \"num_nodes\" or \"nodes\"");
 	if (take(reader, '}'))
 		return 0;
 	do {
@@ -121,5 +122,5 @@ int json_walk(struct reader *reader, json_visit_fn *visit, void *data)
 		if (err)
 			return err;
 	} while (take(reader, ','));
-	return take(reader, '}') ? 0 : expected(reader, "',' or '}'");
+	return take(reader, '}') ? 0 : bad_syntax(reader, "',' or '}'");
 }

@@ -46,6 +46,7 @@ char *reader_line(struct reader *reader)
 			reader->next = end + 3;
 		else
 			reader->next = end + !!end[0] + (end[0] == '\r' && end[1] == '\n');
+		reader->start = start;
 		reader->line++;
 		reader->unended = !*end;
 		if (start == end)
@@ -77,6 +78,30 @@ bool is_prompt(const char *line)
 	return sign == line ||
 	       (sign[-1] != ' ' && sign[-1] != '-' &&
 		(memchr(line, '@', sign - line) || memchr(line, ':', sign - line) || *sign == '$'));
+}
+
+void reader_seek(struct reader *reader, bool (*claims)(const char *line))
+{
+	const char *line;
+
+	while ((line = reader_line(reader)) && !claims(line))
+		;
+	reader->next = line ? reader->start : reader->text;
+	reader->line = line ? reader->line : 1;
+}
+
+int reader_expect_end(struct reader *reader)
+{
+	const char *line;
+
+	/* The rest of this line is the next one that is counted. */
+	reader->line--;
+	while ((line = reader_line(reader)))
+		if (!is_prompt(line))
+			return reader_fail(
+				reader,
+				"'%.20s' follows the end of the data; keep one graph a file", line);
+	return 0;
 }
 
 static char *placed(const struct reader *reader, const char *message)
@@ -164,7 +189,10 @@ int reader_add_bundle(struct reader *reader, uint32_t a, uint32_t b, uint64_t co
 	struct acctopo_link link = { { a, ACCTOPO_NO_PORT, b, ACCTOPO_NO_PORT }, .mbps = mbps };
 	int err = 0;
 
-	if (count > ACCTOPO_MAX_LINKS || reader->fabric->num_links + count > ACCTOPO_MAX_LINKS)
+	if (count > MAX_BUNDLE)
+		return reader_fail(reader, "%ju links between two nodes are past the limit of %u",
+				   (uintmax_t)count, MAX_BUNDLE);
+	if (reader->fabric->num_links + count > ACCTOPO_MAX_LINKS)
 		return reader_fail(reader, "more than %u links, which is the limit for a fabric",
 				   ACCTOPO_MAX_LINKS);
 	for (; !err && link.id.ordinal < count; link.id.ordinal++)

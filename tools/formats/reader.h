@@ -8,13 +8,15 @@
 #include "formats.h"
 
 #define MAX_INPUT_MIB 256
+#define MAX_BUNDLE 1024
 #define MIB (1UL << 20)
 
 struct reader {
 	const char *source;
 	/* The whole input, with a NUL at its end and none before. */
 	const char *text;
-	/* Where the next line starts. */
+	/* Where the last line given starts, and the next. */
+	const char *start;
 	const char *next;
 	/* The line that messages name, or 0 for none. */
 	unsigned int line;
@@ -34,6 +36,13 @@ struct reader {
  */
 char *reader_line(struct reader *reader);
 void reader_rewind(struct reader *reader);
+/*
+ * For a format that is not read by lines: pass over a title or a prompt, so that
+ * reader->next and reader->line are those of the first line claimed, if any is.
+ */
+void reader_seek(struct reader *reader, bool (*claims)(const char *line));
+/* And then, with both at the end of the data, refuse all but prompts after it. */
+int reader_expect_end(struct reader *reader);
 
 /* Whether a line is a shell's prompt, as a paste from a terminal has around the data. */
 bool is_prompt(const char *line);
@@ -61,5 +70,15 @@ const char *after_prefix(const char *text, const char *prefix);
 bool json_claims(const char *line);
 int json_read(struct reader *reader);
 int edges_read(struct reader *reader);
+bool nvidia_smi_claims(const char *line);
+int nvidia_smi_read(struct reader *reader);
+bool ibnetdiscover_claims(const char *line);
+int ibnetdiscover_read(struct reader *reader);
+bool nccl_claims(const char *line);
+int nccl_read(struct reader *reader);
+bool slurm_claims(const char *line);
+int slurm_read(struct reader *reader);
+/* The one format that is a folder, which reader->source names. */
+int kfd_read(struct reader *reader);
 
 #endif

@@ -1,0 +1,280 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/*
+ * Reads ibnetdiscover's usual form, and ibsim's net files, which may leave out all
+ * that is in round brackets or follows the '#':
+ *
+ *   Switch 36 "S-GUID"                # "description" base port 0 lid 4 lmc 0
+ *   [3] "H-GUID"[1](port GUID)        # "far description" lid 9 4xEDR
+ *   Ca 1 "H-GUID"                     # "description"
+ *   [1](port GUID) "S-GUID"[3]        # lid 9 lmc 0 "far description" lid 4 4xEDR
+ */
+#include <string.h>
+
+#include "ib.h"
+
+struct records {
+	struct ib_dump *dump;
+	struct reader *reader;
+	/* The node whose ports follow, or -1. */
+	int node;
+	/* From a line such as "caguid=0x...", for the next node. */
+	uint64_t next_guid;
+	/* By ibnetdiscover, which leaves nothing out, and not by hand. */
+	bool generated;
+};
+
+/* What a line says of a node: its quoted id, and its description in the comment. */
+struct mention {
+	char *id;
+	char *description;
+	/* The comment before the description, and after it. */
+	const char *before;
+	const char *after;
+};
+
+static bool take_type(const char **at, unsigned int *kind)
+{
+	uint32_t ports;
+
+	if (ib_take(at, "Switch"))
+		*kind = ACCTOPO_KIND_SWITCH;
+	else if (ib_take(at, "Ca") || ib_take(at, "Hca"))
+		*kind = ACCTOPO_KIND_HOST;
+	else if (ib_take(at, "Rt"))
+		*kind = ACCTOPO_KIND_OTHER;
+	else
+		return false;
+	return ib_take_number(at, UINT32_MAX, &ports);
+}
+
+static bool is_header(const char *line)
+{
+	unsigned int kind;
+
+	return take_type(&line, &kind) && ib_take(&line, "\"");
+}
+
+static bool is_port(const char *line)
+{
+	uint32_t port;
+
+	return ib_take(&line, "[") && ib_take_number(&line, UINT32_MAX, &port) &&
+	       ib_take(&line, "]");
+}
+
+bool ib_records_claims(const char *line)
+{
+	return is_header(line) || after_prefix(line, "vendid=0x") ||
+	       (is_port(line) && strchr(line, '"'));
+}
+
+/* The quoted id at *@at, which is within @line and is ended there. */
+static char *take_id(char *line, const char **at)
+{
+	char *id, *end;
+
+	if (!ib_take(at, "\""))
+		return NULL;
+	id = line + (*at - line);
+	end = strchr(id, '"');
+	if (!end || end == id)
+		return NULL;
+	*end = '\0';
+	*at = end + 1;
+	return id;
+}
+
+/* A description may itself hold quotes, so it runs to the last. */
+static void split_comment(char *line, const char *at, struct mention *mention)
+{
+	char *comment = strchr(line + (at - line), '#');
+	char *open = comment ? strchr(comment, '"') : NULL,
+	     *close = open ? strrchr(open, '"') : NULL;
+
+	mention->before = "";
+	mention->after = "";
+	if (open == close)
+		return;
+	*open = '\0';
+	*close = '\0';
+	*mention = (struct mention){ mention->id, open + 1, comment, close + 1 };
+}
+
+/* The number after "lid", and the text after that. */
+static const char *find_lid(const char *text, uint32_t *lid)
+{
+	const char *at = strcasestr(text, "lid");
+
+	return at && ib_take(&at, "lid") && ib_take_number(&at, UINT32_MAX, lid) ? at : text;
+}
+
+/* The GUID in an id such as "S-0002c903007b78b0", or 0. */
+static uint64_t guid_of(const char *id)
+{
+	uint64_t guid = 0;
+
+	if (strlen(id) == 18 && id[1] == '-')
+		parse_number(id + 2, 16, UINT64_MAX, &guid);
+	return guid;
+}
+
+/* An id that is no GUID is what ibsim gives as the description. */
+static char *describe(const struct mention *mention)
+{
+	return mention->description ?:
+				      strchr(mention->id, guid_of(mention->id) ? '\0' : *mention->id);
+}
+
+static int bad_line(struct reader *reader, const char *shape)
+{
+	if (reader->unended)
+		return ib_cut_off(reader);
+	return reader_fail(reader, "this line is damaged; it should be like %s", shape);
+}
+
+static int define_node(struct records *records, char *line)
+{
+	struct reader *reader = records->reader;
+	struct mention mention = {};
+	struct ib_end end = {};
+	const char *at = line;
+	unsigned int kind = 0;
+	int id;
+
+	take_type(&at, &kind);
+	mention.id = take_id(line, &at);
+	if (!mention.id)
+		return bad_line(reader, "'Switch 36 \"NAME\"'");
+	split_comment(line, at, &mention);
+	/* A switch has a cable, unless it is all that there is. */
+	if (reader->unended && records->generated &&
+	    (!mention.description || kind == ACCTOPO_KIND_SWITCH))
+		return ib_cut_off(reader);
+	if (ib_find_node(records->dump, mention.id) >= 0)
+		return reader_fail(reader, "\"%.64s\" has a record already; keep one dump a file",
+				   mention.id);
+
+	id = ib_add_node(records->dump, mention.id, kind, describe(&mention),
+			 guid_of(mention.id) ?: records->next_guid);
+	if (id < 0)
+		return id;
+	records->next_guid = 0;
+	records->node = id;
+	end.node = id;
+	find_lid(mention.after, &end.lid);
+	return kind == ACCTOPO_KIND_SWITCH ? ib_add_port(records->dump, &end) : 0;
+}
+
+static bool starts_with_any(const char *line, const char *const *words)
+{
+	while (*words && !after_prefix(line, *words))
+		words++;
+	return *words;
+}
+
+/* The first pass: everything but the lines of ports. */
+static int read_definition(struct records *records, char *line)
+{
+	static const char *const guids[] = { "switchguid=", "caguid=", "hcaguids=", "rtguid=",
+					     NULL };
+	static const char *const idle[] = { "vendid=",	    "devid=",	 "sysimgguid=",
+					    "width=",	    "speed=",	 "Chassis ",
+					    "Non-Chassis ", "Hostname:", NULL };
+	static const char *const scripts[] = { "include \"", "do ", "module=", "@[", NULL };
+	struct reader *reader = records->reader;
+
+	if (is_header(line))
+		return define_node(records, line);
+	if (starts_with_any(line, guids) || starts_with_any(line, idle)) {
+		const char *value = strchr(line, '=');
+
+		records->generated |= !!after_prefix(line, "vendid=");
+		if (starts_with_any(line, guids) && ib_take(&value, "="))
+			ib_take_guid(&value, &records->next_guid);
+		return reader->unended ? ib_cut_off(reader) : 0;
+	}
+	if (starts_with_any(line, scripts))
+		return reader_fail(
+			reader,
+			"ibsim's include, do, module and alias lines are not followed; start ibsim on the file and read what ibnetdiscover prints");
+	if (records->node >= 0)
+		return *line == '[' && !is_prompt(line) ? 0 : ib_other_line(reader, line);
+	if (is_port(line) && strchr(line, '"'))
+		return reader_fail(
+			reader,
+			"this port has no 'Switch' or 'Ca' line above it; save the dump from its start");
+	return 0;
+}
+
+/* "[3]", then perhaps "[ext 7]" and "(GUID)". */
+static bool take_port(const char **at, struct ib_end *end)
+{
+	uint32_t external;
+
+	if (!ib_take(at, "[") || !ib_take_number(at, IB_MAX_PORT, &end->port) || !ib_take(at, "]"))
+		return false;
+	if (ib_take(at, "[ext") && !(ib_take_number(at, UINT32_MAX, &external) && ib_take(at, "]")))
+		return false;
+	return !ib_take(at, "(") || (ib_take_guid(at, &end->guid) && ib_take(at, ")"));
+}
+
+static unsigned int kind_of(const char *id)
+{
+	if (after_prefix(id, "S-") || after_prefix(id, "Switch"))
+		return ACCTOPO_KIND_SWITCH;
+	return after_prefix(id, "H-") || after_prefix(id, "Hca") ? ACCTOPO_KIND_HOST :
+								   ACCTOPO_KIND_OTHER;
+}
+
+static int read_cable(struct records *records, char *line)
+{
+	struct ib_end near = { records->node }, far = { .port = 1 };
+	struct reader *reader = records->reader;
+	struct mention mention = {};
+	const char *at = line;
+	uint32_t mbps = 0;
+	int id;
+
+	if (take_port(&at, &near))
+		mention.id = take_id(line, &at);
+	/* ibsim takes port 1 where the far port is left out. */
+	if (!mention.id ||
+	    ((reader->unended || records->generated || strchr(at, '[')) && !take_port(&at, &far)))
+		return bad_line(reader, "'[1] \"NAME\"[2]', with ports up to 255");
+
+	split_comment(line, at, &mention);
+	find_lid(mention.before, &near.lid);
+	at = find_lid(mention.after, &far.lid);
+	if (!ib_take_rate(&at, &mbps) && records->generated) {
+		if (reader->unended)
+			return ib_cut_off(reader);
+		reader_warn(reader, "this cable has no rate that acctopo knows, such as 4xHDR");
+	}
+
+	id = ib_far_node(records->dump, mention.id, kind_of(mention.id), describe(&mention),
+			 guid_of(mention.id));
+	far.node = id;
+	return id < 0 ? id : ib_add_cable(records->dump, &near, &far, mbps);
+}
+
+int ib_records_read(struct ib_dump *dump)
+{
+	struct records records = { dump, dump->reader, -1 };
+	char *line;
+	int err = 0;
+
+	while (!err && (line = reader_line(dump->reader)))
+		err = read_definition(&records, line);
+	if (err)
+		return err;
+
+	reader_rewind(dump->reader);
+	records.node = -1;
+	while (!err && (line = reader_line(dump->reader))) {
+		if (is_header(line))
+			records.node++;
+		else if (records.node >= 0 && *line == '[' && !is_prompt(line))
+			err = read_cable(&records, line);
+	}
+	return err;
+}

@@ -1,0 +1,188 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/*
+ * Reads the matrix of "nvidia-smi topo -m". A terminal's log may have lost the tabs,
+ * so cells are told by their words and not by what parts them.
+ */
+#include <string.h>
+
+#include "reader.h"
+
+#define GAP " \t,;|\""
+#define SELF UINT32_MAX
+
+struct matrix {
+	struct reader *reader;
+	/* The number in each GPU's label. */
+	GArray *labels;
+	/* For the rows so far: the links of each cell, or SELF. */
+	GArray *cells;
+	uint32_t rows;
+	/* The last GPU column runs into the next, as NV18 and 0-51 do in "NV180-51". */
+	bool glued;
+};
+
+/* Step over @word and a number; what does not fit 32 bits is too large for any use. */
+static bool take_numbered(const char **at, const char *word, uint32_t *number)
+{
+	const char *digits = after_prefix(*at + strspn(*at, GAP), word);
+	char *end;
+	guint64 value;
+
+	if (!digits || !g_ascii_isdigit(*digits))
+		return false;
+	value = g_ascii_strtoull(digits, &end, 10);
+	*number = MIN(value, SELF - 1);
+	*at = end;
+	return true;
+}
+
+static bool take_cell(const char **at, uint32_t *links)
+{
+	static const char *const words[] = { "X", "SYS", "NODE", "PHB", "PXB", "PIX", "SOC" };
+
+	if (take_numbered(at, "NV", links))
+		return true;
+	for (size_t i = 0; i < ARRAY_SIZE(words); i++) {
+		const char *rest = after_prefix(*at + strspn(*at, GAP), words[i]);
+
+		if (rest) {
+			*at = rest;
+			*links = i ? 0 : SELF;
+			return true;
+		}
+	}
+	return false;
+}
+
+bool nvidia_smi_claims(const char *line)
+{
+	uint32_t number;
+
+	if (!take_numbered(&line, "GPU", &number))
+		return false;
+	/* The header, or else a first row; "gpu0 x" and "gpu0 gpu1" are edges. */
+	return strcasestr(line, "CPU Affinity") ||
+	       (take_cell(&line, &number) && number == SELF && take_cell(&line, &number));
+}
+
+static uint32_t label(const struct matrix *matrix, uint32_t index)
+{
+	return g_array_index(matrix->labels, uint32_t, index);
+}
+
+static int read_header(struct matrix *matrix, const char *at)
+{
+	uint32_t number;
+	char name[16];
+
+	if (matrix->labels->len)
+		return reader_fail(matrix->reader,
+				   "a second matrix starts here; keep one machine a file");
+	while (take_numbered(&at, "GPU", &number)) {
+		int id;
+
+		if (matrix->labels->len && number <= label(matrix, matrix->labels->len - 1))
+			return reader_fail(matrix->reader, "the column GPU%u is out of order",
+					   number);
+		g_snprintf(name, sizeof(name), "GPU%u", number);
+		id = reader_add_node(matrix->reader, ACCTOPO_KIND_ACCELERATOR, name, 0);
+		if (id < 0)
+			return id;
+		g_array_append_val(matrix->labels, number);
+	}
+	matrix->glued = after_prefix(at, "CPU");
+	return 0;
+}
+
+/* Each pair is linked at its second cell, which must agree with its first. */
+static int link_pair(struct matrix *matrix, uint32_t row, uint32_t column, uint32_t links)
+{
+	size_t size = matrix->labels->len;
+	uint32_t mirror = g_array_index(matrix->cells, uint32_t, column * size + row);
+
+	while (matrix->glued && row == size - 1 && links && mirror > links)
+		mirror /= 10;
+	if (mirror != links)
+		return reader_fail(
+			matrix->reader,
+			"GPU%u has %u NVLinks to GPU%u, but %u come back; correct one of the two cells",
+			label(matrix, row), links, label(matrix, column), mirror);
+	return reader_add_bundle(matrix->reader, row, column, links, 0);
+}
+
+static int read_cell(struct matrix *matrix, const char **at, uint32_t column)
+{
+	uint32_t row = matrix->rows, links;
+
+	*at += strspn(*at, GAP);
+	if (!**at)
+		return reader_fail(
+			matrix->reader,
+			"the row ends before the column GPU%u; save the output again, uncut and unwrapped",
+			label(matrix, column));
+	if (!take_cell(at, &links))
+		return reader_fail(
+			matrix->reader,
+			"'%.*s' under GPU%u is no cell of 'nvidia-smi topo -m', such as NV4 or SYS",
+			(int)MIN(strcspn(*at, GAP), 20), *at, label(matrix, column));
+	if ((links == SELF) != (column == row))
+		return reader_fail(
+			matrix->reader,
+			"the X of GPU%u is not in its own column; look for a lost or extra cell",
+			label(matrix, row));
+	g_array_append_val(matrix->cells, links);
+	return column < row ? link_pair(matrix, row, column, links) : 0;
+}
+
+static int read_row(struct matrix *matrix, uint32_t number, const char *at)
+{
+	int err = 0;
+
+	if (!matrix->labels->len)
+		return reader_fail(
+			matrix->reader,
+			"no header 'GPU0 GPU1 ...' starts a line above this row; save the whole output");
+	if (matrix->rows == matrix->labels->len || number != label(matrix, matrix->rows))
+		return reader_fail(
+			matrix->reader,
+			"the row of GPU%u is not the next in the header; look for a lost or repeated line",
+			number);
+	for (uint32_t column = 0; !err && column < matrix->labels->len; column++)
+		err = read_cell(matrix, &at, column);
+	matrix->rows++;
+	return err;
+}
+
+static int read_line(struct matrix *matrix, const char *line)
+{
+	const char *rest = line, *ahead;
+	uint32_t number, value;
+
+	if (!take_numbered(&rest, "GPU", &number))
+		return 0;
+	ahead = rest;
+	if (take_cell(&ahead, &value))
+		return read_row(matrix, number, rest);
+	if (take_numbered(&ahead, "GPU", &value) || strcasestr(rest, "CPU Affinity"))
+		return read_header(matrix, line);
+	/* Around the matrix this is some other text, and within it a bad row. */
+	return matrix->rows < matrix->labels->len ? read_row(matrix, number, rest) : 0;
+}
+
+int nvidia_smi_read(struct reader *reader)
+{
+	g_autoptr(GArray) labels = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+	g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+	struct matrix matrix = { reader, labels, cells };
+	const char *line;
+	int err = 0;
+
+	while (!err && (line = reader_line(reader)))
+		err = read_line(&matrix, line);
+	if (!err && matrix.rows < labels->len)
+		return reader_fail(
+			reader,
+			"the matrix is cut off before the row of GPU%u; save the whole output",
+			label(&matrix, matrix.rows));
+	return err;
+}

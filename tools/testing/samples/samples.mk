@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: GPL-2.0 OR MIT
+# make test-samples [SAMPLES=FOLDER] [ONLY=NAME] checks the programs on files from real
+# machines. Those are other people's, so they are kept outside this repository.
+
+SAMPLES ?= ../shared/samples
+
+.PHONY: test-samples
+test-samples: tools
+	@test -f '$(SAMPLES)/expected.tsv' || \
+		{ echo 'no $(SAMPLES)/expected.tsv; set SAMPLES to the folder of samples' >&2; exit 1; }
+	@$(NEED) bats jq xz-utils
+	@SAMPLES='$(abspath $(SAMPLES))' PATH=$(abspath $(BUILD))/bin:$$PATH \
+		bats --tap --print-output-on-failure tools/testing/samples/$(ONLY).bats </dev/null
