@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* Which family a connected net belongs to, how it differs from it, and where its switches sit. */
+#ifndef ACCTOPO_PLAN_RECOGNISE_H
+#define ACCTOPO_PLAN_RECOGNISE_H
+
+#include <jansson.h>
+
+#include "plan/gen/blueprint.h"
+#include "plan/net.h"
+
+/*
+ * Nodes are those of the net that was recognised. The arrays by node hold NET_NONE for the
+ * hosts, and for whatever else has no place; an array that does not apply is NULL.
+ */
+struct recognition {
+	/* The name of a family of gen, or "singleton", "regular" or "irregular". */
+	const char *family;
+	/* With its parameters: "torus 4x8". */
+	char *title;
+	/* The titles that the same graph has in other families. */
+	GPtrArray *aliases;
+	json_t *parameters;
+	/* Sentences on what else is known. */
+	GPtrArray *notes;
+
+	/* uint32_t[2], in order: the links that are certain to be missing, or too many. */
+	GArray *missing;
+	GArray *extra;
+	/* And how many more there are, which the remains do not determine. */
+	uint32_t unnamed_missing;
+	uint32_t unnamed_extra;
+	uint32_t missing_nodes;
+
+	/*
+	 * Of a product: its prime factors, so a ring of 4 is two cliques of 2, a ring of 3 is a
+	 * clique, and a line has at least 3 nodes. See recognition_coordinate().
+	 */
+	uint32_t num_dims;
+	struct factor dims[MAX_DIMS];
+	uint32_t *position;
+
+	/* The groups of a dragonfly or dragonfly+, or the columns of a Slim Fly. */
+	uint32_t num_groups;
+	uint32_t *group;
+
+	/* The tiers of a tree, a Clos or a dragonfly+. The leaves are tier 0. */
+	uint32_t num_tiers;
+	uint32_t *tier;
+};
+
+/* @net is connected and not empty; net_components() and net_subnet() give such nets. */
+struct recognition *recognise(const struct net *net);
+void recognition_free(struct recognition *recognition);
+
+#define __recognition_cleanup __attribute__((__cleanup__(recognition_cleanup)))
+
+static inline void recognition_cleanup(struct recognition **recognition)
+{
+	recognition_free(*recognition);
+}
+
+/* From 0 to dims[dim].size - 1, for a node that has a position. */
+static inline uint32_t recognition_coordinate(const struct recognition *recognition, uint32_t v,
+					      uint32_t dim)
+{
+	uint32_t position = recognition->position[v];
+
+	for (uint32_t i = recognition->num_dims - 1; i > dim; i--)
+		position /= recognition->dims[i].size;
+	return position % recognition->dims[dim].size;
+}
+
+#endif
