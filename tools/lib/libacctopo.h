@@ -188,6 +188,119 @@ int acctopo_watch(int fd, const char *name, unsigned int flags, uint64_t *seq);
 int acctopo_fabric_match(const struct acctopo_fabric *from, const struct acctopo_fabric *to,
 			 uint32_t *match);
 
+/* Fault search */
+
+/* In place of a leaf: the node hangs on none. */
+#define ACCTOPO_NO_LEAF UINT32_MAX
+
+/**
+ * struct acctopo_isolate_options - What to search, and what the test is like
+ * @size: sizeof(struct acctopo_isolate_options), which may grow at the end
+ * @num_nodes: The nodes are 0 to @num_nodes - 1
+ * @min_group: The fewest nodes that the test can run on; 0 means 1
+ * @max_group: The most; 0 means any number
+ * @jobs: How many tests can run side by side; 0 means 1
+ * @num_leaves: How many leaves @leaves refers to
+ * @leaves: For each node its leaf or ACCTOPO_NO_LEAF; or NULL. A leaf is a set of
+ *          nodes that share their way to all the others.
+ * @false_fail: How often a healthy group fails
+ * @false_pass: How often a group with a fault passes. The two add up to at most
+ *              0.8, and if both are 0 the test is trusted.
+ */
+struct acctopo_isolate_options {
+	uint32_t size;
+	uint32_t num_nodes;
+	uint32_t min_group;
+	uint32_t max_group;
+	uint32_t jobs;
+	uint32_t num_leaves;
+	const uint32_t *leaves;
+	double false_fail;
+	double false_pass;
+};
+
+enum acctopo_outcome {
+	ACCTOPO_TEST_PASSED = 1,
+	ACCTOPO_TEST_FAILED = 2,
+};
+
+/**
+ * struct acctopo_test - One run of the test
+ * @nodes: The group, ascending
+ * @num_nodes: Length of @nodes
+ * @round: Counts from 1
+ * @outcome: enum acctopo_outcome, for the callback to set
+ */
+struct acctopo_test {
+	const uint32_t *nodes;
+	uint32_t num_nodes;
+	uint32_t round;
+	uint32_t outcome;
+};
+
+/**
+ * struct acctopo_round - Tests that share no node, and how far the search has come
+ * @tests: At least one, and at most the options' jobs
+ * @num_tests: Length of @tests
+ * @num_cleared: Nodes that count as healthy so far
+ * @num_faulty: Nodes that count as faulty so far
+ */
+struct acctopo_round {
+	struct acctopo_test *const *tests;
+	uint32_t num_tests;
+	uint32_t num_cleared;
+	uint32_t num_faulty;
+};
+
+/* Set the outcome of each test and return 0, or end the search with a negative errno. */
+typedef int acctopo_test_fn(const struct acctopo_round *round, void *data);
+
+/**
+ * struct acctopo_verdict - What became of a node or a leaf
+ * @health: enum acctopo_health, with ACCTOPO_HEALTH_SUSPECT for undecided
+ * @num_tests: Length of @tests
+ * @tests: Indexes of the tests that a node was in, or that reached out of a leaf
+ * @confidence: The chance that the verdict is right; if undecided, of a fault
+ */
+struct acctopo_verdict {
+	uint32_t health;
+	uint32_t num_tests;
+	uint32_t *tests;
+	double confidence;
+};
+
+/**
+ * struct acctopo_isolation - The result of a search
+ * @nodes: A verdict for each node
+ * @leaves: A verdict for each leaf. A faulty one has a bad uplink or switch, or
+ *          else no healthy node.
+ * @tests: All tests, in the order that they were asked for
+ * @num_tests: Length of @tests
+ * @num_rounds: How often the callback ran
+ * @num_unexplained: Failed tests whose nodes and leaves were all cleared
+ * @broken: Groups had to be larger than one and none passed, so the test itself
+ *          may be at fault. Everything is undecided.
+ */
+struct acctopo_isolation {
+	struct acctopo_verdict **nodes;
+	struct acctopo_verdict **leaves;
+	struct acctopo_test **tests;
+	uint32_t num_tests;
+	uint32_t num_rounds;
+	uint32_t num_unexplained;
+	bool broken;
+};
+
+/*
+ * Find the faulty nodes with a test that tells whether a group holds any. The same
+ * options and outcomes lead to the same tests, so a caller can resume a search by
+ * replaying the outcomes that it has kept.
+ */
+int acctopo_isolate(const struct acctopo_isolate_options *options, acctopo_test_fn *test,
+		    void *data, struct acctopo_isolation **isolation);
+
+void acctopo_isolation_free(struct acctopo_isolation *isolation);
+
 #pragma GCC visibility pop
 
 #ifdef __cplusplus
