@@ -38,6 +38,9 @@ void acctopo_link_id_orient(struct acctopo_link_id *id);
 int acctopo_apply_flags(int fd, const char *name, struct acctopo_update *updates, uint32_t count,
 			uint64_t structure, uint32_t flags, uint32_t *failed);
 
+/* Whether acctopo_isolate() would take these options. */
+int acctopo_isolate_check(const struct acctopo_isolate_options *options);
+
 /* The index in nodes[] of a node that exists. */
 static inline uint32_t acctopo_fabric_index(const struct acctopo_fabric *fabric, uint32_t id)
 {

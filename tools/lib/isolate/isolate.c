@@ -30,7 +30,7 @@ static int check_leaves(const struct acctopo_isolate_options *o)
 	return 0;
 }
 
-static int check_options(const struct acctopo_isolate_options *o)
+static int check_numbers(const struct acctopo_isolate_options *o)
 {
 	if (!o->num_nodes)
 		return acctopo_fail(-EINVAL, "there are no nodes to search");
@@ -49,7 +49,12 @@ static int check_options(const struct acctopo_isolate_options *o)
 			-EINVAL,
 			"the rates of false failures (%g) and false passes (%g) must add up to between 0 and %g",
 			o->false_fail, o->false_pass, MAX_ERROR_SUM);
-	return check_leaves(o);
+	return 0;
+}
+
+int acctopo_isolate_check(const struct acctopo_isolate_options *options)
+{
+	return check_size(options) ?: check_numbers(options) ?: check_leaves(options);
 }
 
 /* One block: the pointers, a NULL, and the verdicts that they point to, all undecided. */
@@ -114,7 +119,7 @@ int acctopo_isolate(const struct acctopo_isolate_options *options, acctopo_test_
 		    void *data, struct acctopo_isolation **isolation)
 {
 	struct isolate isolate = { .test = test, .data = data };
-	int err = check_size(options) ?: check_options(options);
+	int err = acctopo_isolate_check(options);
 
 	if (err)
 		return err;

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* The file that keeps the results of a search; docs/isolate.md defines its format. */
+#ifndef ACCTOPO_ISOLATE_JOURNAL_H
+#define ACCTOPO_ISOLATE_JOURNAL_H
+
+#include "targets.h"
+
+/* The status of a test is as a shell gives it, or this. */
+#define STATUS_TIMEOUT (-1)
+#define MAX_STATUS 255
+
+struct journal;
+
+/* Read or create it, and lock it. Exits with a message if it belongs to another search. */
+struct journal *journal_open(const char *path, const struct targets *targets, char *const *command,
+			     const struct acctopo_isolate_options *search);
+void journal_close(struct journal *journal);
+
+/* Take the oldest result for this group that earlier runs left, if there is one. */
+bool journal_take(struct journal *journal, const struct acctopo_test *test, int *status);
+
+/* On disk when it returns 0; else a negative errno with acctopo_error(). */
+int journal_add(struct journal *journal, const struct acctopo_test *test, int status);
+
+#endif

@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Gathers the findings of a search. */
+#include "report.h"
+
+static GArray *new_ids(void)
+{
+	return g_array_new(FALSE, FALSE, sizeof(uint32_t));
+}
+
+static void clear_leaf_finding(void *data)
+{
+	struct leaf_finding *finding = data;
+
+	g_array_unref(finding->targets);
+	g_array_unref(finding->switches);
+	g_array_unref(finding->uplinks);
+}
+
+/* A leaf is also undecided if no test reached out of it, and that is no finding. */
+static bool in_question(const struct acctopo_isolation *isolation, uint32_t leaf)
+{
+	const struct acctopo_verdict *verdict = isolation->leaves[leaf];
+
+	return verdict->health != ACCTOPO_HEALTH_OK && verdict->num_tests && !isolation->broken;
+}
+
+/* @findings has one for each leaf, or NULL. */
+static void describe_leaves(const struct targets *targets, struct leaf_finding **findings)
+{
+	const struct acctopo_fabric *fabric = targets->fabric;
+
+	for (uint32_t i = 0; i < targets->names->len; i++)
+		if (targets->leaves[i] != ACCTOPO_NO_LEAF && findings[targets->leaves[i]])
+			g_array_append_val(findings[targets->leaves[i]]->targets, i);
+	for (uint32_t i = 0; i < fabric->num_nodes; i++)
+		if (targets->leaf_of[i] != ACCTOPO_NO_LEAF && findings[targets->leaf_of[i]] &&
+		    fabric->nodes[i].kind == ACCTOPO_KIND_SWITCH)
+			g_array_append_val(findings[targets->leaf_of[i]]->switches,
+					   fabric->nodes[i].id);
+	for (uint32_t i = 0; i < fabric->num_links; i++) {
+		const struct acctopo_link_id *link = &fabric->links[i].id;
+		uint32_t a = acctopo_fabric_index(fabric, link->a);
+		uint32_t b = acctopo_fabric_index(fabric, link->b);
+		uint32_t ends[] = { targets->leaf_of[a], targets->leaf_of[b] };
+
+		if (ends[0] == ends[1] || fabric->nodes[a].kind != ACCTOPO_KIND_SWITCH ||
+		    fabric->nodes[b].kind != ACCTOPO_KIND_SWITCH)
+			continue;
+		for (int end = 0; end < 2; end++)
+			if (ends[end] != ACCTOPO_NO_LEAF && findings[ends[end]])
+				g_array_append_val(findings[ends[end]]->uplinks, *link);
+	}
+}
+
+static void find_leaves(struct report *report)
+{
+	uint32_t num_leaves = report->targets->num_leaves;
+	g_autofree struct leaf_finding **findings = g_new0(struct leaf_finding *, num_leaves);
+
+	for (uint32_t i = 0; i < num_leaves; i++) {
+		struct leaf_finding finding = { report->isolation->leaves[i] };
+
+		if (!in_question(report->isolation, i))
+			continue;
+		finding.targets = new_ids();
+		finding.switches = new_ids();
+		finding.uplinks = g_array_new(FALSE, FALSE, sizeof(struct acctopo_link_id));
+		g_array_append_val(report->leaves, finding);
+		findings[i] = &g_array_index(report->leaves, struct leaf_finding,
+					     report->leaves->len - 1);
+	}
+	if (report->leaves->len) {
+		report->names = names_new(report->targets->fabric);
+		describe_leaves(report->targets, findings);
+	}
+}
+
+struct report *report_new(const struct targets *targets, const struct acctopo_isolation *isolation)
+{
+	struct report *report = g_new(struct report, 1);
+
+	*report = (struct report){ targets, isolation, NULL, new_ids(), new_ids() };
+	for (uint32_t i = 0; i < targets->names->len; i++) {
+		if (isolation->nodes[i]->health == ACCTOPO_HEALTH_FAULTY)
+			g_array_append_val(report->faulty, i);
+		if (isolation->nodes[i]->health == ACCTOPO_HEALTH_SUSPECT)
+			g_array_append_val(report->undecided, i);
+	}
+	/* With room for all, its entries do not move. */
+	report->leaves = g_array_sized_new(FALSE, FALSE, sizeof(struct leaf_finding),
+					   targets->num_leaves);
+	g_array_set_clear_func(report->leaves, clear_leaf_finding);
+	find_leaves(report);
+	return report;
+}
+
+void report_free(struct report *report)
+{
+	g_clear_pointer(&report->names, names_free);
+	g_array_unref(report->faulty);
+	g_array_unref(report->undecided);
+	g_array_unref(report->leaves);
+	g_free(report);
+}

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* A search whose test is a command. */
+#ifndef ACCTOPO_ISOLATE_RUNNER_H
+#define ACCTOPO_ISOLATE_RUNNER_H
+
+#include "journal.h"
+
+struct test_command {
+	char **argv;
+	/* In seconds, or 0 for none. */
+	double timeout;
+	/* The exit statuses which say that the test did not run. */
+	bool launch_error[MAX_STATUS + 1];
+};
+
+/*
+ * @journal may be NULL. If a test cannot start or a signal arrives, this ends the tests
+ * that are running and then the program.
+ */
+struct acctopo_isolation *runner_search(const struct acctopo_isolate_options *search,
+					const struct targets *targets,
+					const struct test_command *command,
+					struct journal *journal);
+
+#endif

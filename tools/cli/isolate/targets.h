@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* What the test runs on: hosts, or else single nodes, known to it by name. */
+#ifndef ACCTOPO_ISOLATE_TARGETS_H
+#define ACCTOPO_ISOLATE_TARGETS_H
+
+#include <glib.h>
+
+#include "lib/internal.h"
+
+#define NO_TARGET UINT32_MAX
+
+struct targets {
+	/* Distinct strings. A target is an index here, and a node to the library. */
+	GPtrArray *names;
+	/* The rest is set if there is a graph. */
+	const struct acctopo_fabric *fabric;
+	/* For each of its nodes in turn: the target that it is part of, or NO_TARGET. */
+	uint32_t *target_of;
+	/* For each of its nodes, and for each target: a leaf, or ACCTOPO_NO_LEAF. */
+	uint32_t *leaf_of;
+	uint32_t *leaves;
+	uint32_t num_leaves;
+};
+
+/* From a LIST, a graph that outlives them, or both. Exits with a message if it fails. */
+struct targets *targets_new(const char *list, const struct acctopo_fabric *fabric);
+void targets_free(struct targets *targets);
+
+/* Fill in the leaves: what stays connected once the links between switches are taken away. */
+void targets_find_leaves(struct targets *targets);
+
+static inline const char *target_name(const struct targets *targets, uint32_t target)
+{
+	return targets->names->pdata[target];
+}
+
+/* A hostlist, to g_free(); or if none can hold these names, the names with commas between. */
+char *targets_list(const struct targets *targets, const uint32_t *chosen, uint32_t count);
+
+#endif
