@@ -58,11 +58,8 @@ static const struct format *detect(struct reader *reader)
 	return find_format("edges", false);
 }
 
-static int read_text(struct reader *reader, const GString *text, const struct format *format)
+static int start_text(struct reader *reader, const GString *text)
 {
-	if (format && format->read == kfd_read)
-		return reader_fail(
-			reader, "KFD's topology is a folder, such as /sys/class/kfd/kfd/topology");
 	if (strlen(text->str) < text->len)
 		return reader_fail(
 			reader,
@@ -74,6 +71,16 @@ static int read_text(struct reader *reader, const GString *text, const struct fo
 		return reader_fail(reader, "it is empty; check the command that wrote it");
 	}
 	reader_rewind(reader);
+	return 0;
+}
+
+static int read_text(struct reader *reader, const GString *text, const struct format *format)
+{
+	if (format && format->read == kfd_read)
+		return reader_fail(
+			reader, "KFD's topology is a folder, such as /sys/class/kfd/kfd/topology");
+	if (start_text(reader, text))
+		return -EINVAL;
 	if (!format)
 		format = detect(reader);
 	reader_rewind(reader);
@@ -104,21 +111,26 @@ static int slurp(struct reader *reader, int fd, GString *text)
 	return got < 0 ? reader_fail(reader, "cannot read it: %s", g_strerror(errno)) : 0;
 }
 
-static int read_path(struct reader *reader, const char *path, const struct format *format)
+static int slurp_path(struct reader *reader, const char *path, GString *text)
 {
-	g_autoptr(GString) text = g_string_new(NULL);
-	bool is_stdin = !strcmp(path, "-");
-	int fd, err;
+	int fd = strcmp(path, "-") ? open(path, O_RDONLY | O_CLOEXEC) : dup(STDIN_FILENO);
+	int err;
 
-	if (!is_stdin && (!format || format->read == kfd_read) &&
-	    g_file_test(path, G_FILE_TEST_IS_DIR))
-		return kfd_read(reader);
-	fd = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
 	if (fd < 0)
 		return acctopo_fail(-errno, "cannot open %s: %m", reader->source);
 	err = slurp(reader, fd, text);
 	close(fd);
-	return err ?: read_text(reader, text, format);
+	return err;
+}
+
+static int read_path(struct reader *reader, const char *path, const struct format *format)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+
+	if (strcmp(path, "-") && (!format || format->read == kfd_read) &&
+	    g_file_test(path, G_FILE_TEST_IS_DIR))
+		return kfd_read(reader);
+	return slurp_path(reader, path, text) ?: read_text(reader, text, format);
 }
 
 static int begin(struct reader *reader, const char *source, const char *name,
@@ -190,6 +202,28 @@ int format_parse(const char *source, const char *data, size_t size, const char *
 		err = read_text(&reader, text, format);
 	}
 	return end(&reader, err, warn, fabric);
+}
+
+int reader_run(const char *path, const GString *text, format_warn_fn *warn,
+	       int (*parse)(struct reader *reader, void *data), void *data)
+{
+	g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(GString) buffer = g_string_new(NULL);
+	g_autoptr(GString) file = g_string_new(NULL);
+	struct reader reader = {
+		.source = strcmp(path, "-") ? path : "standard input",
+		.buffer = buffer,
+		.warnings = warnings,
+	};
+	int err = text ? 0 : slurp_path(&reader, path, file);
+
+	if (!err)
+		err = start_text(&reader, text ?: file);
+	if (!err)
+		err = parse(&reader, data);
+	for (guint i = 0; !err && warn && i < warnings->len; i++)
+		warn(warnings->pdata[i]);
+	return err;
 }
 
 static void ignore_warning(const char *message)

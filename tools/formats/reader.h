@@ -30,6 +30,10 @@ struct reader {
 	struct acctopo_fabric *fabric;
 };
 
+/* Have @parse read what is no fabric: @text, or if that is NULL the file at @path. */
+int reader_run(const char *path, const GString *text, format_warn_fn *warn,
+	       int (*parse)(struct reader *reader, void *data), void *data);
+
 /*
  * The next line that is not blank, without its outer blanks or a terminal's escape
  * sequences; NULL at the end. The caller may change it, and it lasts until the next.
