@@ -2,8 +2,7 @@
 /* Writes the graph that the analysis sees: one row for each pair with a link that counts. */
 #include <string.h>
 
-#include "edges_row.h"
-#include "reader.h"
+#include "edges.h"
 #include "writer.h"
 
 #define BARE G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-./:"
@@ -11,13 +10,13 @@
 /* Whether a name reads back as itself, and is text to a terminal and a spreadsheet. */
 static bool can_write(const char *name)
 {
-	char *end;
-
-	for (const char *at = name; *at; at++)
-		if (!g_ascii_isprint(*at))
+	if (!g_utf8_validate(name, -1, NULL))
+		return false;
+	for (const char *at = name; *at; at = g_utf8_next_char(at))
+		if (*at != ' ' && !g_unichar_isgraph(g_utf8_get_char(at)))
 			return false;
-	g_ascii_strtod(name, &end);
-	return (g_ascii_isalnum(*name) || *name == '_') && *end && !is_heading(name, 0) &&
+	return (g_unichar_isalnum(g_utf8_get_char(name)) || *name == '_') && !is_number(name) &&
+	       name[strspn(name, G_CSET_DIGITS " ")] && !is_heading(name, 0) &&
 	       !is_heading(name, 1);
 }
 

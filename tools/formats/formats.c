@@ -1,16 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* The table of formats, and the steps that every input goes through. */
-#include <fcntl.h>
-#include <stdlib.h>
+/* The table of formats, and the choice among them. */
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "reader.h"
 #include "writer.h"
-
-#define MAX_BYTES (MAX_INPUT_MIB * MIB)
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 struct format {
 	const char *name;
@@ -58,96 +51,6 @@ static const struct format *detect(struct reader *reader)
 	return find_format("edges", false);
 }
 
-static int start_text(struct reader *reader, const GString *text)
-{
-	if (strlen(text->str) < text->len)
-		return reader_fail(
-			reader,
-			"this is binary, compressed or UTF-16; unpack it, or save it as UTF-8 text");
-	reader->text = after_prefix(text->str, BYTE_ORDER_MARK) ?: text->str;
-	reader_rewind(reader);
-	if (!reader_line(reader)) {
-		reader->line = 0;
-		return reader_fail(reader, "it is empty; check the command that wrote it");
-	}
-	reader_rewind(reader);
-	return 0;
-}
-
-static int read_text(struct reader *reader, const GString *text, const struct format *format)
-{
-	if (format && format->read == kfd_read)
-		return reader_fail(
-			reader, "KFD's topology is a folder, such as /sys/class/kfd/kfd/topology");
-	if (start_text(reader, text))
-		return -EINVAL;
-	if (!format)
-		format = detect(reader);
-	reader_rewind(reader);
-	return format->read(reader);
-}
-
-static int too_big(struct reader *reader)
-{
-	return reader_fail(reader, "it is past the limit of %u MiB of input", MAX_INPUT_MIB);
-}
-
-/* It stops at a NUL, which read_text() refuses, so that a binary stream ends quickly. */
-static int slurp(struct reader *reader, int fd, GString *text)
-{
-	char chunk[1 << 16];
-	struct stat st;
-	ssize_t got;
-
-	if (!fstat(fd, &st) && S_ISREG(st.st_mode) && (uint64_t)st.st_size > MAX_BYTES)
-		return too_big(reader);
-	while ((got = TEMP_FAILURE_RETRY(read(fd, chunk, sizeof(chunk)))) > 0) {
-		if (text->len + got > MAX_BYTES)
-			return too_big(reader);
-		g_string_append_len(text, chunk, got);
-		if (memchr(chunk, 0, got))
-			break;
-	}
-	return got < 0 ? reader_fail(reader, "cannot read it: %s", g_strerror(errno)) : 0;
-}
-
-static int slurp_path(struct reader *reader, const char *path, GString *text)
-{
-	int fd = strcmp(path, "-") ? open(path, O_RDONLY | O_CLOEXEC) : dup(STDIN_FILENO);
-	int err;
-
-	if (fd < 0)
-		return acctopo_fail(-errno, "cannot open %s: %m", reader->source);
-	err = slurp(reader, fd, text);
-	close(fd);
-	return err;
-}
-
-static int read_path(struct reader *reader, const char *path, const struct format *format)
-{
-	g_autoptr(GString) text = g_string_new(NULL);
-
-	if (strcmp(path, "-") && (!format || format->read == kfd_read) &&
-	    g_file_test(path, G_FILE_TEST_IS_DIR))
-		return kfd_read(reader);
-	return slurp_path(reader, path, text) ?: read_text(reader, text, format);
-}
-
-static int begin(struct reader *reader, const char *source, const char *name,
-		 const struct format **format)
-{
-	*reader = (struct reader){
-		.source = source,
-		.buffer = g_string_new(NULL),
-		.warnings = g_ptr_array_new_with_free_func(g_free),
-		.fabric = acctopo_fabric_new(),
-	};
-	*format = name ? find_format(name, false) : NULL;
-	if (name && !*format)
-		return -EINVAL;
-	return reader->fabric ? 0 : acctopo_no_memory();
-}
-
 static int finish(struct reader *reader)
 {
 	int err;
@@ -163,67 +66,65 @@ static int finish(struct reader *reader)
 	return err;
 }
 
-static int end(struct reader *reader, int err, format_warn_fn *warn, struct acctopo_fabric **fabric)
+struct job {
+	/* NULL to go by the content. */
+	const struct format *format;
+	struct acctopo_fabric *fabric;
+};
+
+static int read_fabric(struct reader *reader, void *data)
 {
-	if (!err)
-		err = finish(reader);
-	for (guint i = 0; !err && warn && i < reader->warnings->len; i++)
-		warn(reader->warnings->pdata[i]);
+	struct job *job = data;
+	const struct format *format = job->format ?: detect(reader);
+
+	job->fabric = acctopo_fabric_new();
+	if (!job->fabric)
+		return acctopo_no_memory();
+	reader->fabric = job->fabric;
+	reader_rewind(reader);
+	return format->read(reader) ?: finish(reader);
+}
+
+static int read_source(const char *path, const GString *text, const char *name,
+		       format_warn_fn *warn, struct acctopo_fabric **fabric)
+{
+	bool is_folder = !text && strcmp(path, "-") && g_file_test(path, G_FILE_TEST_IS_DIR);
+	struct job job = {};
+	struct reader reader;
+	int err;
+
+	*fabric = NULL;
+	if (name || is_folder) {
+		job.format = find_format(name ?: "kfd", false);
+		if (!job.format)
+			return -EINVAL;
+	}
+	if (job.format && job.format->read == kfd_read) {
+		reader_begin(&reader, path);
+		err = reader_end(&reader, read_fabric(&reader, &job), warn);
+	} else {
+		err = reader_run(path, text, warn, read_fabric, &job);
+	}
 	if (err)
-		acctopo_fabric_free(reader->fabric);
-	*fabric = err ? NULL : reader->fabric;
-	g_ptr_array_unref(reader->warnings);
-	g_string_free(reader->buffer, TRUE);
+		acctopo_fabric_free(job.fabric);
+	else
+		*fabric = job.fabric;
 	return err;
 }
 
 int format_read(const char *path, const char *name, format_warn_fn *warn,
 		struct acctopo_fabric **fabric)
 {
-	const struct format *format;
-	struct reader reader;
-	int err = begin(&reader, strcmp(path, "-") ? path : "standard input", name, &format);
-
-	return end(&reader, err ?: read_path(&reader, path, format), warn, fabric);
+	return read_source(path, NULL, name, warn, fabric);
 }
 
 int format_parse(const char *source, const char *data, size_t size, const char *name,
 		 format_warn_fn *warn, struct acctopo_fabric **fabric)
 {
-	const struct format *format;
-	struct reader reader;
-	int err = begin(&reader, source, name, &format);
+	/* One byte past the limit is enough to be refused. */
+	g_autoptr(GString) text = g_string_new_len(data, MIN(size, MAX_INPUT_MIB * MIB + 1));
 
-	if (!err && size > MAX_BYTES)
-		err = too_big(&reader);
-	if (!err) {
-		g_autoptr(GString) text = g_string_new_len(data, size);
-
-		err = read_text(&reader, text, format);
-	}
-	return end(&reader, err, warn, fabric);
-}
-
-int reader_run(const char *path, const GString *text, format_warn_fn *warn,
-	       int (*parse)(struct reader *reader, void *data), void *data)
-{
-	g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-	g_autoptr(GString) buffer = g_string_new(NULL);
-	g_autoptr(GString) file = g_string_new(NULL);
-	struct reader reader = {
-		.source = strcmp(path, "-") ? path : "standard input",
-		.buffer = buffer,
-		.warnings = warnings,
-	};
-	int err = text ? 0 : slurp_path(&reader, path, file);
-
-	if (!err)
-		err = start_text(&reader, text ?: file);
-	if (!err)
-		err = parse(&reader, data);
-	for (guint i = 0; !err && warn && i < warnings->len; i++)
-		warn(warnings->pdata[i]);
-	return err;
+	return read_source(source, text, name, warn, fabric);
 }
 
 static void ignore_warning(const char *message)

@@ -182,7 +182,7 @@ int ib_cut_off(struct reader *reader)
 
 int ib_other_line(struct reader *reader, const char *line)
 {
-	if (is_prompt(line) || *line == '#')
+	if (is_prompt(line))
 		return 0;
 	if (reader->unended)
 		return ib_cut_off(reader);

@@ -21,6 +21,7 @@ struct records {
 	uint64_t next_guid;
 	/* By ibnetdiscover, which leaves nothing out, and not by hand. */
 	bool generated;
+	bool has_rates;
 };
 
 /* What a line says of a node: its quoted id, and its description in the comment. */
@@ -64,8 +65,10 @@ static bool is_port(const char *line)
 
 bool ib_records_claims(const char *line)
 {
-	return is_header(line) || after_prefix(line, "vendid=0x") ||
-	       (is_port(line) && strchr(line, '"'));
+	/* Without its comment, 'switch1 "a"' is rather an edge than a line that lost its tabs. */
+	if (is_header(line))
+		return strchr(line, '#') || strcspn(line, " \t") < strcspn(line, G_CSET_DIGITS);
+	return after_prefix(line, "vendid=0x") || (is_port(line) && strchr(line, '"'));
 }
 
 /* The quoted id at *@at, which is within @line and is ended there. */
@@ -165,13 +168,6 @@ static int define_node(struct records *records, char *line)
 	return kind == ACCTOPO_KIND_SWITCH ? ib_add_port(records->dump, &end) : 0;
 }
 
-static bool starts_with_any(const char *line, const char *const *words)
-{
-	while (*words && !after_prefix(line, *words))
-		words++;
-	return *words;
-}
-
 /* The first pass: everything but the lines of ports. */
 static int read_definition(struct records *records, char *line)
 {
@@ -226,6 +222,11 @@ static unsigned int kind_of(const char *id)
 								   ACCTOPO_KIND_OTHER;
 }
 
+static bool is_last_line(const struct reader *reader)
+{
+	return !reader->next[strspn(reader->next, " \t\r\n")];
+}
+
 static int read_cable(struct records *records, char *line)
 {
 	struct ib_end near = { records->node }, far = { .port = 1 };
@@ -245,11 +246,13 @@ static int read_cable(struct records *records, char *line)
 	split_comment(line, at, &mention);
 	find_lid(mention.before, &near.lid);
 	at = find_lid(mention.after, &far.lid);
-	if (!ib_take_rate(&at, &mbps) && records->generated) {
-		if (reader->unended)
-			return ib_cut_off(reader);
+	if (ib_take_rate(&at, &mbps))
+		records->has_rates = true;
+	else if (records->generated &&
+		 (reader->unended || (records->has_rates && is_last_line(reader))))
+		return ib_cut_off(reader);
+	else if (records->generated && *at)
 		reader_warn(reader, "this cable has no rate that acctopo knows, such as 4xHDR");
-	}
 
 	id = ib_far_node(records->dump, mention.id, kind_of(mention.id), describe(&mention),
 			 guid_of(mention.id));

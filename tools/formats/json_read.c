@@ -264,7 +264,7 @@ static int visit(void *data, enum json_step step, const char *key, json_t *value
 		return 0;
 
 	err = read_member(doc, step, member, value);
-	if (err != -EINVAL || doc->lines[VERSION])
+	if (!err || doc->lines[VERSION] || !strstr(doc->reader->next, "\"version\""))
 		return err;
 	doc->fault = g_strdup(acctopo_error());
 	return 0;
@@ -336,7 +336,9 @@ static int read_document(struct document *doc)
 bool json_claims(const char *line)
 {
 	/* An array is no graph, but this reader is the one to say so. */
-	return *line == '{' || (*line == '[' && strchr("[{\"", line[1]));
+	if (*line != '{' && *line != '[')
+		return false;
+	return strchr("\"'[]{}", line[1 + strspn(line + 1, " \t")]);
 }
 
 int json_read(struct reader *reader)

@@ -215,7 +215,7 @@ int kfd_read(struct reader *reader)
 	if (!g_file_test(nodes, G_FILE_TEST_IS_DIR))
 		return reader_fail(
 			reader,
-			"this folder has no nodes/; give a file, /sys/class/kfd/kfd/topology or a copy of that");
+			"it is no folder with nodes/ in it; give a file, or for KFD /sys/class/kfd/kfd/topology or a copy");
 	err = each_numbered(&kfd, nodes, read_node);
 	if (!err && !reader->fabric->num_nodes)
 		return reader_fail(reader, "KFD shows no GPU; check that amdgpu has found them");

@@ -51,7 +51,11 @@ struct document {
 
 bool nccl_claims(const char *line)
 {
-	return *line == '<' && (line[1] == '?' || line[1] == '!' || g_ascii_isalpha(line[1]));
+	/* Other XML is claimed only to be refused by name. */
+	static const char *const starts[] = { "<system", "<?xml", "<!--", "<!DOCTYPE",
+					      "<graph",	 "<html", NULL };
+
+	return *line == '<' && starts_with_any(line, starts);
 }
 
 static const char *attribute(const char **attributes, const char *name)

@@ -5,6 +5,7 @@
 #include "reader.h"
 
 #define MAX_WARNINGS 10
+#define MAX_PROMPT 160
 #define NO_BREAK_SPACE "\xc2\xa0"
 
 /* Past a colour or cursor sequence, or the one that sets a window's title. */
@@ -51,6 +52,10 @@ char *reader_line(struct reader *reader)
 		reader->unended = !*end;
 		if (start == end)
 			continue;
+		if ((size_t)(end - start) > MAX_LINE_MIB * MIB) {
+			end = start + MAX_LINE_MIB * MIB;
+			reader->long_line = reader->long_line ?: reader->line;
+		}
 
 		line = g_string_set_size(reader->buffer, end - start)->str;
 		copy_plain(line, start, end);
@@ -66,18 +71,27 @@ void reader_rewind(struct reader *reader)
 {
 	reader->next = reader->text;
 	reader->line = 0;
+	reader->long_line = 0;
 }
 
 bool is_prompt(const char *line)
 {
-	const char *sign = line + strcspn(line, "$#%>\",;");
+	static const char pattern[] = "^(\\(\\S+\\) )?" /* (venv) */
+				      "(\\[.*@.*\\]" /* [me@box ~]$ */
+				      "|[^ \t,;\"]*[@:~][^ \t,;\"]*" /* me@box:~$ */
+				      "|\\S+@\\S+ \\S+ (?=[$%])" /* me@box ~ % */
+				      "|\\w*sh-[0-9.]+" /* bash-5.2$ */
+				      "|PS \\S+" /* PS C:\> */
+				      "|)[$#%>]( |$)";
+	static GRegex *regex;
 
-	if (!*sign || !strchr("$#%>", *sign) || (sign[1] && sign[1] != ' '))
+	if (*line == '#' || after_prefix(line, "```"))
+		return true;
+	if (!strpbrk(line, "$#%>"))
 		return false;
-	/* "$ cat x", "me@box:~$ cat x", "[me@box ~]# cat x" or "PS C:\> cat x". */
-	return sign == line ||
-	       (sign[-1] != ' ' && sign[-1] != '-' &&
-		(memchr(line, '@', sign - line) || memchr(line, ':', sign - line) || *sign == '$'));
+	if (!regex)
+		regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+	return g_regex_match_full(regex, line, strnlen(line, MAX_PROMPT), 0, 0, NULL, NULL);
 }
 
 void reader_seek(struct reader *reader, bool (*claims)(const char *line))
@@ -88,6 +102,7 @@ void reader_seek(struct reader *reader, bool (*claims)(const char *line))
 		;
 	reader->next = line ? reader->start : reader->text;
 	reader->line = line ? reader->line : 1;
+	reader->long_line = 0;
 }
 
 int reader_expect_end(struct reader *reader)
@@ -218,4 +233,11 @@ const char *after_prefix(const char *text, const char *prefix)
 		if (g_ascii_tolower(*text) != g_ascii_tolower(*prefix))
 			return NULL;
 	return text;
+}
+
+bool starts_with_any(const char *text, const char *const *prefixes)
+{
+	while (*prefixes && !after_prefix(text, *prefixes))
+		prefixes++;
+	return *prefixes;
 }

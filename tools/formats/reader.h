@@ -8,6 +8,7 @@
 #include "formats.h"
 
 #define MAX_INPUT_MIB 256
+#define MAX_LINE_MIB 16
 #define MAX_BUNDLE 1024
 #define MIB (1UL << 20)
 
@@ -22,6 +23,8 @@ struct reader {
 	unsigned int line;
 	/* The last line given had no line end. */
 	bool unended;
+	/* The first line that was given only in part for its length, or 0. */
+	unsigned int long_line;
 	/* No format claimed the input, so it may be anything. */
 	bool guessed;
 	GString *buffer;
@@ -30,7 +33,11 @@ struct reader {
 	struct acctopo_fabric *fabric;
 };
 
-/* Have @parse read what is no fabric: @text, or if that is NULL the file at @path. */
+/* A reader without a text. Ending it returns @err, and passes on its warnings if that is 0. */
+void reader_begin(struct reader *reader, const char *path);
+int reader_end(struct reader *reader, int err, format_warn_fn *warn);
+
+/* Have @parse read @text, or if that is NULL the file at @path. */
 int reader_run(const char *path, const GString *text, format_warn_fn *warn,
 	       int (*parse)(struct reader *reader, void *data), void *data);
 
@@ -48,7 +55,7 @@ void reader_seek(struct reader *reader, bool (*claims)(const char *line));
 /* And then, with both at the end of the data, refuse all but prompts after it. */
 int reader_expect_end(struct reader *reader);
 
-/* Whether a line is a shell's prompt, as a paste from a terminal has around the data. */
+/* Whether a line is a comment, or what a paste has around it: a prompt or a code fence. */
 bool is_prompt(const char *line);
 
 /* Both put the source and the line first. The former returns -EINVAL. */
@@ -69,6 +76,8 @@ int reader_add_bundle(struct reader *reader, uint32_t a, uint32_t b, uint64_t co
 bool parse_number(const char *text, unsigned int base, uint64_t max, uint64_t *value);
 /* What follows @prefix, in any letter case, or NULL. */
 const char *after_prefix(const char *text, const char *prefix);
+/* The same test for each of @prefixes, up to a NULL. */
+bool starts_with_any(const char *text, const char *const *prefixes);
 
 /* Each format claims the lines that only it can have, and fills reader->fabric. */
 bool json_claims(const char *line);
