@@ -1,0 +1,48 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0 OR MIT
+# Usage: run.sh BUILD PATTERN [SECONDS]
+# Run the fuzzers whose names match, as TAP: each for SECONDS on a corpus that is kept,
+# or else for a fixed count of inputs from the fixtures alone.
+set -uo pipefail
+
+build=$1
+fixtures=$(dirname "$0")/../fixtures
+status=0
+count=0
+TIMEFORMAT='%U s user, %S s system'
+
+export G_SLICE=always-malloc UBSAN_OPTIONS=print_stacktrace=1
+
+for name in json edges nvidia-smi ibnetdiscover nccl-xml slurm kfd any hostlist; do
+	# shellcheck disable=SC2053 # the pattern is meant to match
+	[[ $name == ${2:-*} ]] || continue
+	count=$((count + 1))
+	program=reader seeds=$fixtures/$name runs=4000
+	case $name in
+	hostlist) program=hostlist ;;
+	any) seeds=$fixtures ;;
+	kfd) runs=400 ;;
+	esac
+
+	if [ $# -gt 2 ]; then
+		corpus=$build/corpus/$name
+		length=(-max_total_time="$3")
+	else
+		corpus=$build/scratch
+		length=(-seed=1 -runs="$runs")
+		rm -rf "$corpus"
+	fi
+	mkdir -p "$corpus"
+	log=$build/$name.log
+	if { time FUZZ_FORMAT=$name "$build/fuzz/$program" "${length[@]}" -max_len=4096 \
+		-timeout=60 -artifact_prefix="$build/$name-" "$corpus" "$seeds"; } >"$log" 2>&1; then
+		echo "ok $count - $name: $(tail -n 2 "$log" | paste -sd ' ')"
+	else
+		echo "not ok $count - $name"
+		tail -n 60 "$log" | sed 's/^/# /'
+		status=1
+	fi
+done
+echo "1..$count"
+[ $count -gt 0 ] || echo "no fuzzer is named $2" >&2
+exit $((status || !count))
