@@ -54,12 +54,13 @@ static const char *check_bare(const char *at, const char *end)
 	int depth = 0;
 
 	for (; at < end; at++) {
-		if (g_ascii_isalnum(*at) || *at == '_' || *at & 0x80)
+		if (g_ascii_isalnum(*at) || *at == '_' || *at & 0x80) {
 			has_word = true;
-		else if (*at == '|' || (*at == '-' && at[1] == '>'))
+			continue;
+		}
+		if (*at == '|' || (*at == '-' && at[1] == '>'))
 			return "'|' and '->' do not part fields";
-		else
-			depth += !!strchr("([{", *at) - !!strchr(")]}", *at);
+		depth += !!strchr("([{", *at) - !!strchr(")]}", *at);
 	}
 	if (!has_word)
 		return "a field is only punctuation";

@@ -65,9 +65,9 @@ static bool is_port(const char *line)
 
 bool ib_records_claims(const char *line)
 {
-	/* Without its comment, 'switch1 "a"' is rather an edge than a line that lost its tabs. */
+	/* A header that has lost its tabs looks like the edge 'switch1 "a"'. */
 	if (is_header(line))
-		return strchr(line, '#') || strcspn(line, " \t") < strcspn(line, G_CSET_DIGITS);
+		return strcspn(line, " \t") < strcspn(line, G_CSET_DIGITS);
 	return after_prefix(line, "vendid=0x") || (is_port(line) && strchr(line, '"'));
 }
 
@@ -199,7 +199,7 @@ static int read_definition(struct records *records, char *line)
 		return reader_fail(
 			reader,
 			"this port has no 'Switch' or 'Ca' line above it; save the dump from its start");
-	return 0;
+	return records->generated ? ib_other_line(reader, line) : 0;
 }
 
 /* "[3]", then perhaps "[ext 7]" and "(GUID)". */

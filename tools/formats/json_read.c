@@ -49,7 +49,7 @@ static void bad_value(struct record *record, const char *key, json_t *value, con
 static uint32_t to_number(struct record *record, const char *key, json_t *value, uint32_t max)
 {
 	double number = json_number_value(value);
-	char wanted[48];
+	char wanted[64];
 
 	if (json_is_number(value) && number >= 0 && number <= max && number == (uint32_t)number)
 		return number;

@@ -17,7 +17,6 @@
 #define WEIGHT_PARTITION_HOP 41
 /* sysfs gives at most a page. */
 #define MAX_PROPERTIES 65536
-#define ABSENT UINT64_MAX
 #define NO_GPU (-1)
 
 struct kfd {
@@ -32,33 +31,33 @@ struct property {
 	const char *key;
 	uint64_t value;
 	bool optional;
+	bool found;
 };
 
 static int parse_properties(struct reader *file, struct property *wanted, size_t count)
 {
 	char *line;
 
-	for (size_t i = 0; i < count; i++)
-		wanted[i].value = ABSENT;
 	while ((line = reader_line(file))) {
 		char *value = line + strcspn(line, " \t");
 
 		if (*value)
 			*value++ = '\0';
-		for (size_t i = 0; i < count; i++)
-			if (!strcmp(line, wanted[i].key) &&
-			    !parse_number(g_strchug(value), 10, UINT64_MAX, &wanted[i].value))
+		for (size_t i = 0; i < count; i++) {
+			if (strcmp(line, wanted[i].key))
+				continue;
+			wanted[i].found = parse_number(g_strchug(value), 10, UINT64_MAX,
+						       &wanted[i].value);
+			if (!wanted[i].found)
 				return reader_fail(file, "%s is '%.32s', which is no number", line,
 						   value);
+		}
 	}
 	file->line = 0;
-	for (size_t i = 0; i < count; i++) {
-		if (wanted[i].value == ABSENT && !wanted[i].optional)
+	for (size_t i = 0; i < count; i++)
+		if (!wanted[i].found && !wanted[i].optional)
 			return reader_fail(file, "it has no %s; copy the folder again with 'cp -r'",
 					   wanted[i].key);
-		if (wanted[i].value == ABSENT)
-			wanted[i].value = 0;
-	}
 	return 0;
 }
 

@@ -71,7 +71,6 @@ void reader_rewind(struct reader *reader)
 {
 	reader->next = reader->text;
 	reader->line = 0;
-	reader->long_line = 0;
 }
 
 bool is_prompt(const char *line)
@@ -102,6 +101,7 @@ void reader_seek(struct reader *reader, bool (*claims)(const char *line))
 		;
 	reader->next = line ? reader->start : reader->text;
 	reader->line = line ? reader->line : 1;
+	/* Such a format may well be all on one line. */
 	reader->long_line = 0;
 }
 

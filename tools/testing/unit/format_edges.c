@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Edge lists, as people type them and as spreadsheets save them. */
+#include "testing/support/parsed.h"
+
+#define PATH "0 1 2 | 0-1 1-2"
+#define NAMED_PATH "0='gpu0' 1='gpu1' 2='gpu2' | 0-1 1-2"
+
+static void numbers_are_ids_and_names_are_numbered_in_order(void **state)
+{
+	g_autofree char *ring = fixture("edges/ring.txt"), *named = fixture("edges/named.csv");
+
+	assert_reads(ring, "0 1 2 3 9 | 0-1 0-3 1-2 2-3~250");
+	assert_reads(named,
+		     "0='gpu0' 1='gpu1' 2='gpu2' 3='leaf 1, rack 2' | 0-1~700 1-2~700 2-3~1500");
+	assert_reads("z a\nm\n", "0='z' 1='a' 2='m' | 0-1");
+	assert_reads("4000000000 007\n7 4294967295\n",
+		     "7 4000000000 4294967295 | 7-4000000000 7-4294967295");
+	assert_warned("0 hub\nhub 2\n",
+		      "0 1='hub' 2 | 0-1 1-2 | warning: in:1: 'hub' is a name among");
+}
+
+static void repeats_and_self_loops_change_nothing(void **state)
+{
+	assert_reads("0 1 5\n1 0\n0 1\n2 2\n", "0 1 2 | 0-1~5");
+}
+
+static void any_separator_gives_the_same_graph(void **state)
+{
+	static const char *const texts[] = {
+		"0,1\n1,2",	      "0;1\n1;2\n",	    "0\t1\n1\t\t2\n",
+		"0 , 1\n1, 2,\n,,\n", "\"0\",\"1\"\n1 2\n", "0 1 {}\n1 2 {}\n",
+		"sep=;\n0;1\n1;2\n",  "0 1 # a\n1 2# b\n",  "```\n0 1\n1 2\n```\n",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
+		assert_reads(texts[i], PATH);
+}
+
+static void a_header_is_no_edge(void **state)
+{
+	static const char *const headers[] = {
+		"source,target",
+		"SRC DST",
+		"From;To",
+		"\"source\",\"target\"",
+		"a,b,latency",
+		"src_node,dst_node",
+		"Source Node,Target Node,Latency (ns)",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(headers); i++) {
+		g_autofree char *text = g_strconcat(headers[i], "\ngpu0,gpu1\n", headers[i],
+						    "\ngpu1,gpu2\n", NULL);
+
+		assert_reads(text, NAMED_PATH);
+	}
+	assert_reads("a,b\nb,c\n", "0='a' 1='b' 2='c' | 0-1 1-2");
+}
+
+static void under_a_header_only_its_separator_parts_fields(void **state)
+{
+	assert_reads("source,target\nsw 1, GPU 0\n", "0='sw 1' 1='GPU 0' | 0-1");
+	assert_reads("source;target\na, b;c\n", "0='a, b' 1='c' | 0-1");
+	assert_reads("source\ttarget\na, b\tc\t9\n", "0='a, b' 1='c' | 0-1~9");
+	assert_refused("source,target\n0,1 500\n", "in:2: '1 500' is no node id");
+}
+
+static void a_title_is_passed_over_or_pointed_out(void **state)
+{
+	assert_warned("Rack cabling\n\nsource,target\ngpu0,gpu1\ngpu1,gpu2\n",
+		      NAMED_PATH " | warning: in:3: the text from line 1");
+	assert_warned("u v\n0 1\n1 2\n", PATH " | warning: in:1: this line is taken for a heading");
+	assert_warned("Links of rack 4, March\nx,y\n0,1\n1,2\n", PATH " | warning: in:1:");
+	assert_warned("node1,node2\ngpu0,gpu1\n", "in:1: 'node1' is read as a node");
+	assert_warned("Topology\ngpu0 gpu1\n", "in:1: 'Topology' is read as a node");
+	assert_reads("gpu0 gpu1\ngpu2 gpu3\n", "0='gpu0' 1='gpu1' 2='gpu2' 3='gpu3' | 0-1 2-3");
+	assert_refused("a,b\nsource,target\nb,c\n", "in:2: this header has what may be an edge");
+	assert_refused("Links of rack four\na b\n", "a title starts with '#'");
+}
+
+static void a_third_column_is_only_ever_nanoseconds(void **state)
+{
+	assert_reads("0 1 500.0\n1 2 1e3\n", "0 1 2 | 0-1~500 1-2~1000");
+	assert_warned("source,target,weight\n0,1,4\n", "'weight' is read as latency_ns");
+	assert_refused("source,target,mbps\n0,1,4\n", "in:1: the third column is 'mbps'");
+	assert_refused("x,y,gbps\n0,1,4\n", "in:1: the third column is 'gbps'");
+	assert_refused("source,target,latency_us\n0,1,4\n", "the third column is 'latency_us'");
+	assert_refused("latency_ns,source,target\n4,0,1\n", "the third column is 'target'");
+}
+
+static void what_could_be_misread_is_refused(void **state)
+{
+	static const char *const cases[][2] = {
+		{ "0 1 2 3", "more than three fields" },
+		{ "0 1 1.5", "no whole number" },
+		{ "0 1 1.000", "no whole number" },
+		{ "0 1 -5", "no whole number" },
+		{ "0 1 4294967296", "no whole number" },
+		{ "0,1,#N/A", "would start a comment" },
+		{ "a#1 b", "would start a comment" },
+		{ "0,,1", "a field is" },
+		{ "0 -> 1", "do not part fields" },
+		{ "0 -- 1", "only punctuation" },
+		{ "a|b", "do not part fields" },
+		{ "(0, 1)", "a bracket does not close" },
+		{ "-1 2", "'-1' is no node id" },
+		{ "1.0 2.0", "'1.0' is no node id" },
+		{ "4294967296 1", "past the limit of 4294967295" },
+		{ "sw,GPU 0", "both blanks and commas" },
+		{ "\"a b", "a quote is not closed" },
+		{ "\"a\"b c", "text follows a closing quote" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		g_autofree char *text = g_strconcat("8 9\n", cases[i][0], NULL);
+
+		assert_refused(text, "in:2: ");
+		assert_refused(text, cases[i][1]);
+	}
+	assert_warned("a:b\nb:c\n", "has names and no edge");
+}
+
+static void a_name_may_have_64_bytes_and_no_more(void **state)
+{
+	g_autofree char *name = g_strnfill(64, 'n'), *longer = g_strnfill(65, 'n');
+	g_autofree char *text = g_strconcat("a ", name, NULL);
+	g_autofree char *expected = g_strdup_printf("0='a' 1='%s' | 0-1", name);
+
+	assert_reads(text, expected);
+	assert_refused(longer, "past the limit of 64 bytes");
+}
+
+static void edges_that_resemble_other_formats_stay_edges(void **state)
+{
+	assert_reads("GPU0 GPU1\nGPU1 X\n", "0='GPU0' 1='GPU1' 2='X' | 0-1 1-2");
+	assert_reads("gpu0 xnode\n", "0='gpu0' 1='xnode' | 0-1");
+	assert_reads("switch1 \"a b\"\n", "0='switch1' 1='a b' | 0-1");
+	assert_reads("<b>x</b> {y}\n{y} $(z)\n", "0='<b>x</b>' 1='{y}' 2='$(z)' | 0-1 1-2");
+	assert_reads("a:1 b:2# c\n", "0='a:1' 1='b:2' | 0-1");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(numbers_are_ids_and_names_are_numbered_in_order),
+		cmocka_unit_test(repeats_and_self_loops_change_nothing),
+		cmocka_unit_test(any_separator_gives_the_same_graph),
+		cmocka_unit_test(a_header_is_no_edge),
+		cmocka_unit_test(under_a_header_only_its_separator_parts_fields),
+		cmocka_unit_test(a_title_is_passed_over_or_pointed_out),
+		cmocka_unit_test(a_third_column_is_only_ever_nanoseconds),
+		cmocka_unit_test(what_could_be_misread_is_refused),
+		cmocka_unit_test(a_name_may_have_64_bytes_and_no_more),
+		cmocka_unit_test(edges_that_resemble_other_formats_stay_edges),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

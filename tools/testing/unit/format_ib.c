@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Both forms of ibnetdiscover's output, and ibsim's net files. */
+#include <string.h>
+
+#include "testing/support/parsed.h"
+
+#define PORTS_AND_LINKS                                    \
+	" | 0@0,1 1@0,2 2@1#11,3 2@2#12,4 3@1#21 4@1#a9,5" \
+	" | 0@1-2@1:200000 0@2-3@1:100000 0@9-1@9:40000 0@41-4@1 1@1-2@2:100000"
+#define RECORDS                                                           \
+	"0='leaf1'/s#a0 1='leaf2 [a, b]'/s#b0 2='box1 mlx5_0'/h#10^box1 " \
+	"3='MT4123 ConnectX6 Mellanox Technologies'/h#20 "                \
+	"4='Mellanox Technologies Aggregation Node'/o#a8" PORTS_AND_LINKS
+
+static void a_dump_keeps_guids_lids_hosts_and_rates(void **state)
+{
+	g_autofree char *dump = fixture("ibnetdiscover/two-switches.txt");
+	g_autofree char *grouped = replaced(dump, "[9]\t\"S-", "[9][ext 3]\t\"S-");
+	g_autofree char *full = replaced(dump, "4xEDR", "4xEDR s=4 w=2 v=4");
+
+	assert_reads(dump, RECORDS);
+	assert_reads(grouped, RECORDS);
+	assert_reads(full, RECORDS);
+}
+
+static void a_dump_that_lost_its_tabs_reads_the_same(void **state)
+{
+	g_autofree char *dump = fixture("ibnetdiscover/two-switches.txt");
+	g_autofree char *text = replaced(dump, "\t", "");
+
+	assert_reads(text, RECORDS);
+}
+
+static void the_ports_form_joins_the_ports_of_one_adapter(void **state)
+{
+	g_autofree char *dump = fixture("ibnetdiscover/two-switches.ports.txt");
+
+	assert_reads(dump, "0='leaf1'/s#a0 1='leaf2 [a, b]'/s#b0 2='box1 mlx5_0'/h^box1 "
+			   "3='MT4123 ConnectX6 Mellanox Technologies'/h "
+			   "4='Mellanox Technologies Aggregation Node'/o" PORTS_AND_LINKS);
+	assert_reads("CA 1 1 0x11 4x EDR 'same'\nCA 2 1 0x12 4x EDR 'same'\n",
+		     "0='same'/h^same 1='same'/h^same | 0@1#11,1 1@1#12,2");
+}
+
+static void a_net_file_needs_no_more_than_ibsim_does(void **state)
+{
+	g_autofree char *net = fixture("ibnetdiscover/ibsim.net");
+
+	assert_reads(net, "0='hub'/s#100 1='left'/h^left 2='right'/h^right | 0@1-1@1 0@2-2@1");
+	assert_refused("Switch 2 \"s\"\ndo Unlink \"s\"[1]\n", "in:2: ibsim's include, do");
+}
+
+static void only_a_description_that_a_host_set_names_one(void **state)
+{
+	assert_reads("Ca 1 \"a\" # \"mt0042 HCA-1\"\n", "0='mt0042 HCA-1'/h^mt0042");
+	assert_reads("Ca 1 \"a\" # \"localhost HCA-1\"\n", "0='localhost HCA-1'/h");
+	assert_reads("Ca 1 \"a\" # \" HCA-1\"\n", "0='HCA-1'/h");
+	assert_reads("Ca 1 \"H-0000000000000001\"\n", "0/h#1");
+	assert_reads("Ca 1 \"a\" # \"x \"y\" # lid 4\"\n", "0='x \"y\" # lid 4'/h^x");
+}
+
+static void a_cable_is_as_fast_as_its_slower_listing(void **state)
+{
+	g_autofree char *dump = fixture("ibnetdiscover/two-switches.txt");
+	g_autofree char *first = replaced(dump, "lid 3 4xHDR", "lid 3 1xSDR");
+	g_autofree char *second = replaced(dump, "lid 1 4xHDR", "lid 1 1xSDR");
+	g_autofree char *newer = replaced(dump, "4xHDR", "4xZDR");
+	g_autofree char *expected = replaced(RECORDS, ":200000", ":2500");
+
+	assert_reads(first, expected);
+	assert_reads(second, expected);
+	assert_warned(newer, "in:9: this cable has no rate that acctopo knows");
+}
+
+static void a_node_that_is_never_defined_is_kept_with_a_warning(void **state)
+{
+	assert_warned(
+		"Switch 2 \"s\"\n[1] \"H-0000000000000007\"[1] # \"n1 HCA-1\" lid 2 4xQDR\n",
+		"0='s'/s 1='n1 HCA-1'/h#7^n1 | 1@1,2 | 0@1-1@1:40000 | warning: in:2: a cable leads to 'n1 HCA-1'");
+	assert_warned("CA 1 1 0x11 4x EDR - SW 2 3 0xa0 ( 'a' - 'b' )\n",
+		      "in:1: a cable leads to 'b'");
+}
+
+static void damage_is_refused_with_its_line(void **state)
+{
+	assert_refused("[1] \"a\"[1]\nCa 1 \"a\"\n",
+		       "in:1: this port has no 'Switch' or 'Ca' line");
+	assert_refused("Ca 1 \"a\"\nCa 1 \"a\"\n", "in:2: \"a\" has a record already");
+	assert_refused("Ca 1 \"a\"\n[256] \"b\"[1]\n", "in:2: this line is damaged");
+	assert_refused("Ca 1 \"a\"\n[1] \"b\"[x]\n", "in:2: this line is damaged");
+	assert_refused("SW 1 2 0xa0 4x EDR - CA\nSW 1 3 0xa0 4x EDR 's'\n", "in:1: this line of");
+	assert_warned("Ca 1 \"a\"\nibwarn: no answer\n", "in:2: 'ibwarn: no answer' is no part");
+}
+
+/* Whether all that is lost of the line is blanks, or digits that leave a valid rate. */
+static bool looks_whole(const char *dump, size_t size)
+{
+	const char *rest = dump + size;
+
+	return rest[strspn(rest, " \t")] == '\n' || g_str_has_prefix(rest, "10\n");
+}
+
+static void assert_every_cut_refused(const char *path, const char *from)
+{
+	g_autofree char *dump = fixture(path);
+
+	for (size_t size = strstr(dump, from) + strlen(from) - dump; dump[size]; size++) {
+		g_autofree char *cut = g_strndup(dump, size);
+
+		if (dump[size - 1] != '\n' && !looks_whole(dump, size))
+			assert_refused(cut, "the dump is cut off in this line");
+	}
+}
+
+static void a_dump_cut_off_anywhere_within_a_line_is_refused(void **state)
+{
+	g_autofree char *dump = fixture("ibnetdiscover/two-switches.txt");
+	g_autofree char *ended = replaced(dump, "lid 1 4x???\n", "lid\n");
+
+	assert_every_cut_refused("ibnetdiscover/two-switches.txt", "vendid=0x");
+	assert_every_cut_refused("ibnetdiscover/two-switches.ports.txt", "0x0");
+	assert_refused(ended, "the dump is cut off");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_dump_keeps_guids_lids_hosts_and_rates),
+		cmocka_unit_test(a_dump_that_lost_its_tabs_reads_the_same),
+		cmocka_unit_test(the_ports_form_joins_the_ports_of_one_adapter),
+		cmocka_unit_test(a_net_file_needs_no_more_than_ibsim_does),
+		cmocka_unit_test(only_a_description_that_a_host_set_names_one),
+		cmocka_unit_test(a_cable_is_as_fast_as_its_slower_listing),
+		cmocka_unit_test(a_node_that_is_never_defined_is_kept_with_a_warning),
+		cmocka_unit_test(damage_is_refused_with_its_line),
+		cmocka_unit_test(a_dump_cut_off_anywhere_within_a_line_is_refused),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

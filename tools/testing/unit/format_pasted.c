@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Every format reads the same however a terminal or an editor has dressed it. */
+#include <string.h>
+
+#include "testing/support/parsed.h"
+
+static const char *const paths[] = {
+	"json/every-key.json",
+	"edges/ring.txt",
+	"edges/named.csv",
+	"nvidia-smi/chain.txt",
+	"ibnetdiscover/two-switches.txt",
+	"ibnetdiscover/two-switches.ports.txt",
+	"ibnetdiscover/ibsim.net",
+	"nccl-xml/switched.xml",
+	"nccl-xml/two-hosts.xml",
+	"slurm/tree.conf",
+	"slurm/block.conf",
+};
+
+static void assert_same_when_dressed(const char *path, const char *before, const char *line_end,
+				     const char *after)
+{
+	g_autofree char *clean = fixture(path), *expected = parsed(clean);
+	g_autofree char *lines = replaced(g_strchomp(clean), "\n", line_end);
+	g_autofree char *text = g_strconcat(before, lines, after, NULL);
+
+	assert_null(strstr(expected, "error: "));
+	assert_reads(text, expected);
+}
+
+static void assert_all_same(const char *before, const char *line_end, const char *after)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(paths); i++)
+		assert_same_when_dressed(paths[i], before, line_end, after);
+}
+
+static void line_ends_and_blank_lines_do_not_matter(void **state)
+{
+	assert_all_same("", "\n", "");
+	assert_all_same("\xef\xbb\xbf", "\r\n", "\r\n");
+	assert_all_same("", "\r", "\r");
+	assert_all_same("", "\r\r\n", "\r\r\n");
+	assert_all_same("\n\t\n", "\n\n", "\n\t\n");
+	assert_all_same("    ", " \r\n    ", " \r\n");
+}
+
+static void prompts_above_and_below_do_not_matter(void **state)
+{
+	static const char *const prompts[] = {
+		"$ ",
+		"root@gpu01:~# ",
+		"[ops@login1 logs]$ ",
+		"(venv) me@box:~/a$ ",
+		"me@mac work % ",
+		"bash-5.2# ",
+		"PS C:\\Users\\me> ",
+		"\033]0;me@box: ~\a\033[01;32mme@box\033[00m:~$ ",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(prompts); i++) {
+		g_autofree char *before = g_strconcat(prompts[i], "cat topology\n", NULL);
+		g_autofree char *after = g_strconcat("\n", prompts[i], NULL);
+
+		assert_all_same(before, "\n", after);
+	}
+	assert_all_same("```text\n", "\n", "\n```");
+}
+
+/* Any words may be an edge, so edge lists have tests of their own for this. */
+static void a_banner_above_does_not_matter(void **state)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(paths); i++)
+		if (!g_str_has_prefix(paths[i], "edges/"))
+			assert_same_when_dressed(paths[i],
+						 "=== Cluster B ===\nLast login: Mon Mar 3\n\n",
+						 "\n", "\n");
+}
+
+static void a_no_break_space_is_a_blank(void **state)
+{
+	assert_reads("0\u00a0\u00a01\n", "0 1 | 0-1");
+}
+
+static void lines_are_counted_as_an_editor_counts_them(void **state)
+{
+	assert_refused("0 1\r\n\r\n1 2\r2 3\n0 1 2 3\n", "in:5: ");
+	assert_refused("$ cat\n\n{\"edges\":\n[x]}", "in:4: bad JSON");
+	assert_refused("$ cat\n\n<system>\n</cpu>", "in:4: bad XML");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(line_ends_and_blank_lines_do_not_matter),
+		cmocka_unit_test(prompts_above_and_below_do_not_matter),
+		cmocka_unit_test(a_banner_above_does_not_matter),
+		cmocka_unit_test(a_no_break_space_is_a_blank),
+		cmocka_unit_test(lines_are_counted_as_an_editor_counts_them),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
