@@ -18,8 +18,11 @@ static const struct format formats[] = {
 	{ "nvidia-smi", nvidia_smi_claims, nvidia_smi_read },
 	{ "ibnetdiscover", ibnetdiscover_claims, ibnetdiscover_read },
 	{ "nccl-xml", nccl_claims, nccl_read },
-	{ "slurm", slurm_claims, slurm_read },
+	{ "slurm", slurm_claims, slurm_read, slurm_write },
 	{ "kfd", NULL, kfd_read },
+	{ "dot", NULL, NULL, dot_write },
+	{ "svg", NULL, NULL, svg_write },
+	{ "prometheus", NULL, NULL, prometheus_write },
 };
 
 static const struct format *find_format(const char *name, bool writing)
