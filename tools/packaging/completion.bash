@@ -1,0 +1,30 @@
+# SPDX-License-Identifier: GPL-2.0 OR MIT
+# Bash completion for acctopo. It asks the program, so it is never out of date.
+
+_acctopo_words() {
+	local program=$1 previous=${COMP_WORDS[COMP_CWORD - 1]} commands command
+
+	commands=$("$program" --commands 2>/dev/null | sed 's/^ *//; s/ *[[:upper:]].*//')
+	command=$(grep -xF -e "${COMP_WORDS[1]}" -e "${COMP_WORDS[*]:1:2}" <<<"$commands")
+	[ "$previous" != = ] || previous=${COMP_WORDS[COMP_CWORD - 2]}
+
+	if [ "$COMP_CWORD" = 1 ]; then
+		cut -d' ' -f1 <<<"$commands" | sort -u
+		echo --help --version
+	elif [ "$COMP_CWORD" = 2 ] && [[ $command != "${COMP_WORDS[1]}" ]]; then
+		awk -v group="${COMP_WORDS[1]}" '$1 == group { print $2 }' <<<"$commands"
+	elif [ "$previous" = --fabric ]; then
+		ls /sys/class/acctopo 2>/dev/null
+	elif [ "$previous" = --to ] && [ "$command" = export ]; then
+		echo json edges dot svg slurm prometheus
+	elif [[ $2 = -* && $command ]]; then
+		# shellcheck disable=SC2086 # a command may be two words
+		"$program" $command --help 2>/dev/null | sed -nE 's/^  (-.,|   ) (--[a-z-]+).*/\2/p'
+	fi
+}
+
+_acctopo() {
+	mapfile -t COMPREPLY < <(compgen -W "$(_acctopo_words "$1" "$2")" -- "$2")
+}
+
+complete -o default -F _acctopo acctopo
