@@ -15,18 +15,21 @@
 struct culprits {
 	uint32_t node;
 	uint32_t leaf;
-	/* A node that is not cleared and not on that leaf. */
-	bool outsider;
 };
 
-/* What the tests show of a leaf. */
+/* What the failed tests prove of a node. */
+enum blame {
+	BLAME_NONE,
+	BLAME_NODE_OR_LEAF,
+	BLAME_NODE
+};
+
+/* What they prove of a leaf. */
 struct leaf_record {
-	/* Not all of its nodes are accused. */
-	bool has_hope;
-	/* It, or its own nodes, must have made a test fail. */
+	/* It has made a test fail whose nodes are all cleared. */
 	bool blamed;
-	/* The least chance of a fault among its nodes. */
-	double chance;
+	/* The chance that each of its nodes fails with outsiders. */
+	double all_fail;
 };
 
 static bool crosses_leaves(const struct isolate *isolate, const struct acctopo_test *test)
@@ -49,15 +52,12 @@ static struct culprits find_culprits(const struct isolate *isolate, const struct
 
 	for (uint32_t i = 0; i < test->num_nodes; i++) {
 		uint32_t node = test->nodes[i], leaf = isolate_leaf(isolate, node);
-		bool leaf_in_doubt = crosses && leaf != ACCTOPO_NO_LEAF &&
-				     ledger_health(&isolate->leaves, leaf) != ACCTOPO_HEALTH_OK;
 
-		if (leaf_in_doubt)
-			name_culprit(&culprits.leaf, leaf);
-		if (ledger_health(&isolate->nodes, node) != ACCTOPO_HEALTH_OK) {
+		if (ledger_health(&isolate->nodes, node) != ACCTOPO_HEALTH_OK)
 			name_culprit(&culprits.node, node);
-			culprits.outsider |= !leaf_in_doubt;
-		}
+		if (crosses && leaf != ACCTOPO_NO_LEAF &&
+		    ledger_health(&isolate->leaves, leaf) != ACCTOPO_HEALTH_OK)
+			name_culprit(&culprits.leaf, leaf);
 	}
 	return culprits;
 }
@@ -83,73 +83,68 @@ static void clear_leaves_of(struct isolate *isolate, const struct acctopo_test *
 	}
 }
 
-static void assign_blame(struct isolate *isolate, bool *blamed_nodes, struct leaf_record *records)
+static void assign_blame(struct isolate *isolate, const struct acctopo_test *test, uint8_t *blames,
+			 struct leaf_record *records)
 {
-	struct acctopo_isolation *result = isolate->result;
+	struct culprits c = find_culprits(isolate, test);
 
-	for (uint32_t i = 0; i < result->num_tests; i++) {
-		struct culprits culprits;
-
-		if (result->tests[i]->outcome != ACCTOPO_TEST_FAILED)
-			continue;
-		culprits = find_culprits(isolate, result->tests[i]);
-		if (culprits.leaf == NOBODY && culprits.node == NOBODY)
-			result->num_unexplained++;
-		else if (culprits.leaf == NOBODY && culprits.node != SEVERAL)
-			blamed_nodes[culprits.node] = true;
-		else if (culprits.leaf < SEVERAL && !culprits.outsider)
-			records[culprits.leaf].blamed = true;
-	}
+	if (c.node == SEVERAL || c.leaf == SEVERAL)
+		return;
+	if (c.node == NOBODY && c.leaf == NOBODY)
+		isolate->result->num_unexplained++;
+	else if (c.node == NOBODY)
+		records[c.leaf].blamed = true;
+	else if (c.leaf == NOBODY)
+		blames[c.node] = BLAME_NODE;
+	else if (c.leaf == isolate_leaf(isolate, c.node))
+		blames[c.node] = MAX(blames[c.node], BLAME_NODE_OR_LEAF);
 }
 
-static void review_nodes(struct isolate *isolate, const bool *blamed, struct leaf_record *records)
+static void review_node(struct isolate *isolate, uint32_t node, enum blame blame,
+			struct leaf_record *records)
 {
-	for (uint32_t node = 0; node < isolate->options.num_nodes; node++) {
-		const struct acctopo_verdict *verdict = isolate->nodes.verdicts[node];
-		uint32_t leaf = isolate_leaf(isolate, node);
+	const struct acctopo_verdict *verdict = isolate->nodes.verdicts[node];
+	bool accused = verdict->health == ACCTOPO_HEALTH_FAULTY;
+	uint32_t leaf = isolate_leaf(isolate, node);
 
-		if (leaf != ACCTOPO_NO_LEAF) {
-			records[leaf].has_hope |= verdict->health != ACCTOPO_HEALTH_FAULTY;
-			records[leaf].chance = MIN(records[leaf].chance, fault_chance(verdict));
-		}
-		if (verdict->health == ACCTOPO_HEALTH_FAULTY && !blamed[node])
-			isolate_ledger_set(&isolate->nodes, node, ACCTOPO_HEALTH_SUSPECT, 0.5);
-	}
+	if (leaf != ACCTOPO_NO_LEAF)
+		records[leaf].all_fail *= accused && blame == BLAME_NODE_OR_LEAF ?
+						  verdict->confidence :
+						  0;
+	if (accused && blame != BLAME_NODE)
+		isolate_ledger_set(&isolate->nodes, node, ACCTOPO_HEALTH_SUSPECT, 0.5);
 }
 
 /* Where all nodes of a leaf fail with outsiders, the leaf is the simpler cause. */
-static void review_leaves(struct isolate *isolate, const struct leaf_record *records)
+static void review_leaf(struct isolate *isolate, uint32_t leaf, const struct leaf_record *record)
 {
-	for (uint32_t leaf = 0; leaf < isolate->options.num_leaves; leaf++) {
-		uint32_t health = ledger_health(&isolate->leaves, leaf);
+	const struct acctopo_verdict *verdict = isolate->leaves.verdicts[leaf];
 
-		if (health == ACCTOPO_HEALTH_FAULTY && !records[leaf].blamed)
-			isolate_ledger_set(&isolate->leaves, leaf, ACCTOPO_HEALTH_SUSPECT, 0.5);
-		if (health == ACCTOPO_HEALTH_SUSPECT && records[leaf].blamed &&
-		    !records[leaf].has_hope)
-			isolate_ledger_set(&isolate->leaves, leaf, ACCTOPO_HEALTH_FAULTY,
-					   records[leaf].chance);
-	}
+	if (verdict->health == ACCTOPO_HEALTH_FAULTY && !record->blamed)
+		isolate_ledger_set(&isolate->leaves, leaf, ACCTOPO_HEALTH_SUSPECT, 0.5);
+	else if (verdict->health == ACCTOPO_HEALTH_SUSPECT && record->all_fail)
+		isolate_ledger_set(&isolate->leaves, leaf, ACCTOPO_HEALTH_FAULTY, record->all_fail);
 }
 
-static int review(struct isolate *isolate)
+/* @blames and @records start as zeros. */
+static void review(struct isolate *isolate, uint8_t *blames, struct leaf_record *records)
 {
-	struct leaf_record *records = calloc(isolate->options.num_leaves + 1, sizeof(*records));
-	bool *blamed = calloc(isolate->options.num_nodes, sizeof(*blamed));
-	int err = records && blamed ? 0 : acctopo_no_memory();
+	const struct acctopo_isolation *result = isolate->result;
 
-	if (!err) {
-		for (uint32_t i = 0; i < isolate->options.num_leaves; i++)
-			records[i].chance = 1;
-		for (uint32_t i = isolate->first_mixed_test; i < isolate->result->num_tests; i++)
-			clear_leaves_of(isolate, isolate->result->tests[i]);
-		assign_blame(isolate, blamed, records);
-		review_nodes(isolate, blamed, records);
-		review_leaves(isolate, records);
-	}
-	free(records);
-	free(blamed);
-	return err;
+	for (uint32_t i = isolate->first_mixed_test; i < result->num_tests; i++)
+		clear_leaves_of(isolate, result->tests[i]);
+	for (uint32_t i = 0; i < result->num_tests; i++)
+		if (result->tests[i]->outcome == ACCTOPO_TEST_FAILED)
+			assign_blame(isolate, result->tests[i], blames, records);
+
+	/* A leaf without nodes keeps its zero. */
+	for (uint32_t node = 0; node < isolate->options.num_nodes; node++)
+		if (isolate_leaf(isolate, node) != ACCTOPO_NO_LEAF)
+			records[isolate_leaf(isolate, node)].all_fail = 1;
+	for (uint32_t node = 0; node < isolate->options.num_nodes; node++)
+		review_node(isolate, node, blames[node], records);
+	for (uint32_t leaf = 0; leaf < isolate->options.num_leaves; leaf++)
+		review_leaf(isolate, leaf, &records[leaf]);
 }
 
 static int cite(struct acctopo_verdict *verdict, uint32_t test)
@@ -178,7 +173,14 @@ static int cite_test(struct isolate *isolate, uint32_t index)
 int isolate_weigh_evidence(struct isolate *isolate)
 {
 	struct acctopo_isolation *result = isolate->result;
-	int err = review(isolate);
+	struct leaf_record *records = calloc(isolate->options.num_leaves + 1, sizeof(*records));
+	uint8_t *blames = calloc(isolate->options.num_nodes, sizeof(*blames));
+	int err = records && blames ? 0 : acctopo_no_memory();
+
+	if (!err)
+		review(isolate, blames, records);
+	free(records);
+	free(blames);
 
 	result->broken = isolate->options.min_group > 1;
 	for (uint32_t i = 0; i < result->num_tests && !err; i++) {

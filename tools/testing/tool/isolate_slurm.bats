@@ -1,0 +1,45 @@
+# SPDX-License-Identifier: GPL-2.0 OR MIT
+# acctopo isolate through srun, with a slurmd for each node.
+# shellcheck disable=SC2016,SC2154 # scripts for sh -c; bats sets $stderr
+
+load isolate/helpers
+load slurm
+
+setup_file() {
+	slurm_start --slurmd 'gpu[1-6]'
+}
+
+teardown_file() {
+	slurm_stop
+}
+
+no_jobs() {
+	[ -z "$(squeue -h)" ]
+}
+
+@test "a planted bad node is found through srun" {
+	run -1 --separate-stderr acctopo isolate --nodes 'gpu[1-6]' --min-group 2 --jobs 3 --json -- \
+		srun -w '{nodes}' -N '{count}' sh -c 'echo $SLURMD_NODENAME >>ran; [ $SLURMD_NODENAME != gpu5 ]'
+	is '[.faulty, .undecided]' '[["gpu5"],[]]'
+	jq -r '.history[].nodes[]' <<<"$output" | sort | diff - <(sort ran)
+}
+
+@test "a node that hangs is found, and its job is cancelled" {
+	run -1 --separate-stderr acctopo isolate --nodes 'gpu[1-2]' --jobs 2 --timeout 5 --json -- \
+		srun -w '{nodes}' -N '{count}' sh -c '[ $SLURMD_NODENAME != gpu2 ] || exec sleep 600'
+	is .faulty '["gpu2"]'
+	await no_jobs
+}
+
+@test "srun's own errors accuse nobody" {
+	SLURM_EXIT_ERROR=99 run -2 acctopo isolate --nodes 'gpu[1-6]' --launch-error 99 -- \
+		srun -p none -w '{nodes}' -N '{count}' true
+	[[ $output == *'invalid partition'*'a launch error'* ]]
+}
+
+@test "a drained node is a launch error with the recipe's options" {
+	scontrol update nodename=gpu6 state=drain reason=test
+	SLURM_EXIT_ERROR=99 SLURM_EXIT_IMMEDIATE=99 run -2 acctopo isolate --nodes 'gpu[5-6]' \
+		--launch-error 99 --timeout 60 -- srun --immediate=1 -w '{nodes}' -N '{count}' true
+	[[ $output == *'a launch error, on gpu[5-6]'* ]]
+}
