@@ -67,14 +67,26 @@ static int search_within_leaves(struct isolate *isolate, struct delegates *list)
 	return isolate_run_rounds(isolate, searches, NULL);
 }
 
-static int search_across_leaves(struct isolate *isolate, struct delegates *list, uint32_t *ids)
+/* Where groups need two nodes and none of a leaf was cleared, its accusations rest on luck. */
+static void reopen_dark_leaves(struct isolate *isolate, const struct delegates *cleared)
+{
+	for (uint32_t node = 0; node < isolate->options.num_nodes; node++) {
+		uint32_t leaf = isolate_leaf(isolate, node);
+
+		if (isolate->options.min_group > 1 && leaf != ACCTOPO_NO_LEAF &&
+		    cleared->first[leaf] == cleared->first[leaf + 1])
+			isolate_ledger_set(&isolate->nodes, node, ACCTOPO_HEALTH_SUSPECT, 0.5);
+	}
+}
+
+static int search_across_leaves(struct isolate *isolate, const struct delegates *list,
+				uint32_t *ids)
 {
 	struct search_rules rules = node_rules(isolate);
 	struct search *search;
 	uint32_t size = 0;
 
 	/* Any two of these leaves have the nodes for a test. */
-	list_by_leaf(isolate, ACCTOPO_HEALTH_OK, list);
 	for (uint32_t leaf = 0; leaf < isolate->options.num_leaves; leaf++)
 		if (2 * (list->first[leaf + 1] - list->first[leaf]) >= rules.min_group)
 			ids[size++] = leaf;
@@ -126,8 +138,11 @@ int isolate_run_stages(struct isolate *isolate)
 
 	if (!err)
 		err = search_within_leaves(isolate, &list);
-	if (!err)
+	if (!err) {
+		list_by_leaf(isolate, ACCTOPO_HEALTH_OK, &list);
+		reopen_dark_leaves(isolate, &list);
 		err = search_across_leaves(isolate, &list, ids);
+	}
 	if (!err)
 		err = search_the_rest(isolate, ids);
 	free(ids);

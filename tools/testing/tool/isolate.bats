@@ -61,7 +61,7 @@ three_leaves() {
 }
 
 @test "a name with a line break cannot add a host" {
-	echo '{"edges": [], "nodes": [{"id": 0, "name": "a\nb"}]}' >odd.json
+	jq -n '{edges: [], nodes: [{id: 0, name: "a\nb"}]}' >odd.json
 	refused 'line break' odd.json -- probe.sh '{hostfile}'
 }
 

@@ -12,7 +12,6 @@
 
 #define SEED 7
 #define OPTIONS(...) ((struct acctopo_isolate_options){ .num_nodes = __VA_ARGS__ })
-#define NOISE(rate) rate, rate
 
 static GRand *generator;
 static struct cluster *cluster;
@@ -162,7 +161,7 @@ static void flaky_tests_give_the_right_answer(void **state)
 	uint32_t right = 0, tests = 0, rounds = 0;
 
 	for (int run = 0; run < 30; run++) {
-		plant(OPTIONS(1000, 2, 64, 500, .false_fail = NOISE(0.05)), 10, 0);
+		plant(OPTIONS(1000, 2, 64, 500, .false_fail = 0.05, 0.05), 10, 0);
 		right += score_is_perfect(search());
 		tests += cluster->tests;
 		rounds += cluster->rounds;
@@ -185,7 +184,7 @@ static void intermittent_faults_are_found(void **state)
 
 static void a_verdict_cites_its_tests(void **state)
 {
-	plant(OPTIONS(100, 2, 16, 4, .false_fail = NOISE(0.02)), 3, 0);
+	plant(OPTIONS(100, 2, 16, 4, .false_fail = 0.02, 0.02), 3, 0);
 	assert_true(score_is_perfect(search()));
 	for (uint32_t node = 0; node < 100; node++) {
 		const struct acctopo_verdict *verdict = found->nodes[node];
@@ -233,7 +232,7 @@ static void flaky_tests_name_a_bad_uplink_too(void **state)
 	uint32_t right = 0;
 
 	for (int run = 0; run < 50; run++) {
-		plant(OPTIONS(256, 2, 64, 16, .false_fail = NOISE(0.05)), 2, 32);
+		plant(OPTIONS(256, 2, 64, 16, .false_fail = 0.05, 0.05), 2, 32);
 		cluster->bad_uplink = run % 8;
 		right += score_is_perfect(search()) && count_leaves(ACCTOPO_HEALTH_OK) == 7 &&
 			 found->leaves[run % 8]->health == ACCTOPO_HEALTH_FAULTY;
@@ -243,8 +242,10 @@ static void flaky_tests_name_a_bad_uplink_too(void **state)
 
 static void a_dead_switch_leaves_its_nodes_undecided(void **state)
 {
-	for (int noisy = 0; noisy < 2; noisy++) {
-		plant(OPTIONS(128, 2, 0, 4, .false_fail = NOISE(0.02 * noisy)), 0, 32);
+	for (int run = 0; run < 10; run++) {
+		double rate = run ? 0.02 : 0;
+
+		plant(OPTIONS(128, 2, 0, 4, .false_fail = rate, rate), 0, 32);
 		cluster->bad_switch = 2;
 		cluster->faulty[5] = true;
 		assert_int_equal(search().undecided, 32);
