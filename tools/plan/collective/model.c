@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/*
+ * Gives nodes their ranks and times the schedules. A step lasts for its longest latency and
+ * then for as long as its busiest link needs; the next starts when it has ended.
+ */
+#include <math.h>
+
+#include "common/progress.h"
+#include "model.h"
+#include "plan/job/homes.h"
+#include "plan/job/traffic.h"
+#include "plan/ring/ring.h"
+
+struct kinship {
+	/* By node; NET_NONE is like no other. */
+	const uint32_t *label;
+	uint32_t num_labels;
+};
+
+struct seat {
+	uint32_t first_of_kin;
+	uint32_t node;
+};
+
+static int compare_seats(const void *left, const void *right, void *unused)
+{
+	const struct seat *a = left, *b = right;
+
+	return compare(a->first_of_kin, b->first_of_kin);
+}
+
+/* Move each node up to the first with its label. Returns how many runs that makes. */
+static uint32_t seat_together(uint32_t *nodes, uint32_t count, struct kinship kin, bool *leads)
+{
+	g_autofree uint32_t *first = g_new(uint32_t, kin.num_labels + 1);
+	g_autofree struct seat *seats = g_new(struct seat, count);
+	uint32_t runs = 0;
+
+	for (uint32_t i = count; i-- > 0;)
+		if (kin.label[nodes[i]] != NET_NONE)
+			first[kin.label[nodes[i]]] = i;
+	for (uint32_t i = 0; i < count; i++) {
+		uint32_t label = kin.label[nodes[i]];
+
+		seats[i] = (struct seat){ label == NET_NONE ? i : first[label], nodes[i] };
+	}
+	g_qsort_with_data(seats, count, sizeof(*seats), compare_seats, NULL);
+	for (uint32_t i = 0; i < count; i++) {
+		nodes[i] = seats[i].node;
+		leads[i] = !i || seats[i].first_of_kin != seats[i - 1].first_of_kin;
+		runs += leads[i];
+	}
+	return runs;
+}
+
+/* The fabric's groups, or else its leaves, or else stretches of the ring. */
+static uint32_t form_groups(uint32_t *nodes, uint32_t count, const struct kinship kinships[2],
+			    bool *leads)
+{
+	uint32_t size = ceil(sqrt(count));
+
+	for (int i = 0; i < 2; i++) {
+		uint32_t groups = seat_together(nodes, count, kinships[i], leads);
+
+		if (groups > 1 && groups < count)
+			return groups;
+	}
+	for (uint32_t i = 0; i < count; i++)
+		leads[i] = i % size == 0;
+	return (count + size - 1) / size;
+}
+
+static int compare_senders(const void *left, const void *right)
+{
+	const struct transfer *a = left, *b = right;
+
+	return compare(a->from, b->from);
+}
+
+static double time_step(struct traffic *traffic, const uint32_t *nodes, GArray *transfers)
+{
+	int64_t latency_ns = 0;
+
+	/* Neighbouring ranks tend to share a route, which is then found once. */
+	g_array_sort(transfers, compare_senders);
+	traffic_clear(traffic);
+	for (guint i = 0; i < transfers->len; i++) {
+		const struct transfer *t = &g_array_index(transfers, struct transfer, i);
+		struct way way = traffic_add(traffic, nodes[t->from], nodes[t->to], 8.0 * t->bytes);
+
+		latency_ns = MAX(latency_ns, way.latency);
+	}
+	return latency_ns / 1e9 + traffic_finish(traffic) / 1e6;
+}
+
+static void time_schedule(struct estimate *estimate, struct paths *paths, const char *name)
+{
+	g_autoptr(GArray) transfers = g_array_new(FALSE, FALSE, sizeof(struct transfer));
+	uint32_t steps = schedule_steps(estimate->schedule);
+	struct traffic traffic;
+
+	traffic_init(&traffic, paths);
+	for (uint32_t step = 0, alike; step < steps; step += alike) {
+		progress("timing %s: step %u of %u", name, step, steps);
+		alike = schedule_pace(estimate->schedule, step, transfers);
+		estimate->seconds += alike * time_step(&traffic, estimate->nodes, transfers);
+	}
+	traffic_free(&traffic);
+}
+
+/* Rings want the best ring's order. Trees and halves want that given, with kin side by side. */
+static int rank_nodes(struct model *model, struct paths *paths, const struct homes *homes,
+		      const uint32_t *given, bool *leads)
+{
+	const struct kinship kinships[2] = { { homes->group, homes->num_groups },
+					     { homes->leaf, homes->num_leaves } };
+	uint32_t count = model->collective.num_ranks;
+	size_t size = count * sizeof(*given);
+	g_autofree uint32_t *nodes = g_memdup2(given, size);
+	uint32_t sites = seat_together(nodes, count, kinships[1], leads);
+
+	if (sites > MODEL_MAX_SITES)
+		return acctopo_fail(
+			-ENOSPC,
+			"the nodes are at %u places, a leaf counting as one, and the limit is %u; choose some with --nodes",
+			sites, MODEL_MAX_SITES);
+	seat_together(nodes, count, kinships[0], leads);
+	model->estimates[ALGORITHM_HALVING_DOUBLING].nodes = g_memdup2(nodes, size);
+	model->estimates[ALGORITHM_TREE].nodes = g_memdup2(nodes, size);
+	ring_find(paths, nodes, count, RING_BANDWIDTH);
+	model->estimates[ALGORITHM_RING].nodes = g_memdup2(nodes, size);
+	model->num_groups = form_groups(nodes, count, kinships, leads);
+	model->estimates[ALGORITHM_HIERARCHICAL].nodes = g_steal_pointer(&nodes);
+	return 0;
+}
+
+int model_init(struct model *model, struct paths *paths, const uint32_t *nodes, uint32_t count,
+	       enum collective_op op, uint64_t bytes)
+{
+	g_autofree bool *leads = g_new(bool, count);
+	struct collective collective = { op, bytes, count, leads };
+	struct homes homes;
+	int err;
+
+	*model = (struct model){ { op, bytes, count } };
+	homes_init(&homes, paths);
+	err = rank_nodes(model, paths, &homes, nodes, leads);
+	homes_free(&homes);
+	for (enum algorithm i = 0; !err && i < NUM_ALGORITHMS; i++) {
+		struct estimate *estimate = &model->estimates[i];
+
+		estimate->schedule = schedule_new(&collective, i);
+		time_schedule(estimate, paths, algorithm_name(i));
+		if (estimate->seconds * TRAFFIC_SLACK < model->estimates[model->best].seconds)
+			model->best = i;
+	}
+	return err;
+}
+
+void model_free(struct model *model)
+{
+	for (enum algorithm i = 0; i < NUM_ALGORITHMS; i++) {
+		g_free(model->estimates[i].nodes);
+		schedule_free(model->estimates[i].schedule);
+	}
+}
+
+double model_bus_bandwidth(const struct model *model, enum algorithm algorithm)
+{
+	const struct collective *c = &model->collective;
+	double share = (c->num_ranks - 1.0) / c->num_ranks;
+
+	if (c->op == OP_ALLREDUCE)
+		share *= 2;
+	if (c->op == OP_BROADCAST || c->op == OP_REDUCE)
+		share = 1;
+	return share * c->bytes / model->estimates[algorithm].seconds / 1e9;
+}

@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* How long each algorithm would take on a fabric. Nothing here is measured. */
+#ifndef ACCTOPO_COLLECTIVE_MODEL_H
+#define ACCTOPO_COLLECTIVE_MODEL_H
+
+#include "plan/job/paths.h"
+#include "schedule.h"
+
+/* The most leaves, or endpoints without one, that ranks may be on. */
+#define MODEL_MAX_SITES 8192
+
+struct estimate {
+	/* The node of each rank. */
+	uint32_t *nodes;
+	struct schedule *schedule;
+	double seconds;
+};
+
+struct model {
+	struct collective collective;
+	uint32_t num_groups;
+	struct estimate estimates[NUM_ALGORITHMS];
+	enum algorithm best;
+};
+
+/*
+ * For two or more endpoints of one component, the first being the root. Returns 0, or
+ * -ENOSPC with an acctopo_error() past the limit.
+ */
+int model_init(struct model *model, struct paths *paths, const uint32_t *nodes, uint32_t count,
+	       enum collective_op op, uint64_t bytes);
+void model_free(struct model *model);
+
+/* In GB/s, as nccl-tests defines it: what each link carries, were the operation a ring. */
+double model_bus_bandwidth(const struct model *model, enum algorithm algorithm);
+
+#endif

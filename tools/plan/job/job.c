@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Reads a job's fabric, and checks and names its nodes. */
+#include "common/input.h"
+#include "common/output.h"
+#include "job.h"
+
+#define COMPLAINT_WIDTH 200
+
+void job_open(struct job *job, uint32_t mbps, uint32_t latency_ns)
+{
+	job->fabric = input_read();
+	job->names = names_new(job->fabric);
+	job->net = net_new(job->fabric);
+	job->paths = paths_new(job->net, mbps, latency_ns);
+}
+
+void job_close(struct job *job)
+{
+	paths_free(job->paths);
+	net_free(job->net);
+	names_free(job->names);
+	acctopo_fabric_free(job->fabric);
+}
+
+static uint32_t *ids_of(const struct job *job, const uint32_t *nodes, uint32_t count)
+{
+	uint32_t *ids = g_new(uint32_t, count + 1);
+
+	for (uint32_t i = 0; i < count; i++)
+		ids[i] = job->net->nodes[nodes[i]]->id;
+	return ids;
+}
+
+const char *job_name(struct job *job, uint32_t v)
+{
+	return names_node(job->names, job->net->nodes[v]->id);
+}
+
+const char *job_names(struct job *job, const uint32_t *nodes, uint32_t count, size_t width)
+{
+	g_autofree uint32_t *ids = ids_of(job, nodes, count);
+
+	return names_list(job->names, ids, count, width);
+}
+
+json_t *job_json(const struct job *job, const uint32_t *nodes, uint32_t count)
+{
+	g_autofree uint32_t *ids = ids_of(job, nodes, count);
+
+	return json_ids(ids, count);
+}
+
+uint32_t job_sift(struct job *job, GArray *nodes, job_test_fn *keep, const void *data,
+		  const char *complaint)
+{
+	g_autofree uint32_t *dropped = g_new(uint32_t, nodes->len + 1);
+	uint32_t kept = 0, count = 0;
+
+	for (guint i = 0; i < nodes->len; i++) {
+		uint32_t v = g_array_index(nodes, uint32_t, i);
+
+		if (keep(job, v, data))
+			g_array_index(nodes, uint32_t, kept++) = v;
+		else
+			dropped[count++] = v;
+	}
+	g_array_set_size(nodes, kept);
+	if (count && complaint)
+		warning("%s: %s", complaint, job_names(job, dropped, count, COMPLAINT_WIDTH));
+	return count;
+}
+
+static bool is_endpoint(const struct job *job, uint32_t v, const void *unused)
+{
+	return net_is_endpoint(job->net, v);
+}
+
+bool job_is_healthy(const struct job *job, uint32_t v, const void *unused)
+{
+	return job->net->nodes[v]->health == ACCTOPO_HEALTH_OK;
+}
+
+static bool is_not_faulty(const struct job *job, uint32_t v, const void *unused)
+{
+	return job->net->nodes[v]->health != ACCTOPO_HEALTH_FAULTY;
+}
+
+static bool is_in_component(const struct job *job, uint32_t v, const void *component)
+{
+	return job->paths->component[v] == *(const uint32_t *)component;
+}
+
+GArray *job_endpoints(struct job *job, const char *list)
+{
+	GArray *nodes = list ? names_parse_list(job->names, list) :
+			       g_array_new(FALSE, FALSE, sizeof(uint32_t));
+
+	for (guint i = 0; i < nodes->len; i++)
+		g_array_index(nodes, uint32_t, i) =
+			acctopo_fabric_index(job->fabric, g_array_index(nodes, uint32_t, i));
+	for (uint32_t v = 0; !list && v < job->net->num_nodes; v++)
+		if (net_is_endpoint(job->net, v))
+			g_array_append_val(nodes, v);
+	if (job_sift(job, nodes, is_endpoint, NULL, "neither accelerator nor host"))
+		die("a job runs on endpoints alone; 'acctopo node list' shows the kinds");
+	return nodes;
+}
+
+uint32_t job_main_component(const struct job *job, const GArray *nodes)
+{
+	g_autofree uint32_t *held = g_new0(uint32_t, job->paths->num_components);
+	uint32_t best = job->paths->component[g_array_index(nodes, uint32_t, 0)];
+
+	for (guint i = 0; i < nodes->len; i++)
+		held[job->paths->component[g_array_index(nodes, uint32_t, i)]]++;
+	for (uint32_t c = 0; c < job->paths->num_components; c++)
+		if (held[c] > held[best])
+			best = c;
+	return best;
+}
+
+/* Returns how many nodes were dropped. */
+static uint32_t sift_members(struct job *job, GArray *nodes, bool listed)
+{
+	uint32_t dropped, component;
+
+	dropped = job_sift(job, nodes, is_not_faulty, NULL,
+			   listed ? "faulty" : "warning: left out as faulty");
+	if (!nodes->len)
+		return dropped;
+	component = job_main_component(job, nodes);
+	return dropped + job_sift(job, nodes, is_in_component, &component,
+				  listed ? "unreachable from the rest of the list" :
+					   "warning: left out as unreachable from the rest");
+}
+
+GArray *job_members(struct job *job, const char *list)
+{
+	g_autoptr(GArray) nodes = job_endpoints(job, list);
+	g_autoptr(GArray) copy = NULL;
+
+	if (list && nodes->len < 2)
+		die("the list needs at least two nodes");
+	if (sift_members(job, nodes, list) && list)
+		return NULL;
+	if (nodes->len < 2) {
+		warning("no two endpoints of this fabric reach each other");
+		return NULL;
+	}
+	copy = g_array_copy(nodes);
+	job_sift(job, copy, job_is_healthy, NULL, "warning: taking part though suspect");
+	return g_steal_pointer(&nodes);
+}

@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Sums flows on the arcs that they cross. */
+#include "traffic.h"
+
+void traffic_init(struct traffic *traffic, struct paths *paths)
+{
+	*traffic = (struct traffic){
+		.paths = paths,
+		.load = g_new0(double, paths->net->num_arcs + 1),
+		.arcs = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
+	};
+}
+
+void traffic_free(struct traffic *traffic)
+{
+	g_free(traffic->load);
+	g_array_unref(traffic->arcs);
+}
+
+static void load_arc(struct traffic *traffic, uint32_t arc, double amount)
+{
+	if (!traffic->load[arc] && amount)
+		g_array_append_val(traffic->arcs, arc);
+	traffic->load[arc] += amount;
+}
+
+static void load_route(struct traffic *traffic)
+{
+	const GArray *shares = traffic->paths->shares;
+
+	for (guint i = 0; traffic->amount && i < shares->len; i++) {
+		const struct share *share = &g_array_index(shares, struct share, i);
+
+		load_arc(traffic, share->arc, share->part * traffic->amount);
+	}
+	traffic->amount = 0;
+}
+
+/* Move an end of a flow to its switch, if it has no other way. */
+static uint32_t step_in(struct traffic *traffic, uint32_t v, bool sending, double amount,
+			struct way *way)
+{
+	const struct net *net = traffic->paths->net;
+	uint32_t arc = paths_access(traffic->paths, v);
+
+	if (arc == NET_NONE)
+		return v;
+	load_arc(traffic, sending ? arc : net->bundles[arc].reverse, amount);
+	way->hops++;
+	way->latency += traffic->paths->latency[arc];
+	return net->to[arc];
+}
+
+struct way traffic_add(struct traffic *traffic, uint32_t from, uint32_t to, double amount)
+{
+	struct way ends = {};
+
+	from = step_in(traffic, from, true, amount, &ends);
+	to = step_in(traffic, to, false, amount, &ends);
+	if (from == to)
+		return ends;
+	if (!traffic->amount || from != traffic->from || to != traffic->to) {
+		load_route(traffic);
+		traffic->from = from;
+		traffic->to = to;
+		traffic->way = paths_route(traffic->paths, from, to);
+	}
+	traffic->amount += amount;
+	return (struct way){ ends.hops + traffic->way.hops, ends.latency + traffic->way.latency };
+}
+
+double traffic_finish(struct traffic *traffic)
+{
+	double most = 0;
+
+	load_route(traffic);
+	for (guint i = 0; i < traffic->arcs->len; i++) {
+		uint32_t arc = g_array_index(traffic->arcs, uint32_t, i);
+
+		most = MAX(most, traffic->load[arc] / traffic->paths->mbps[arc]);
+	}
+	return most;
+}
+
+void traffic_clear(struct traffic *traffic)
+{
+	for (guint i = 0; i < traffic->arcs->len; i++)
+		traffic->load[g_array_index(traffic->arcs, uint32_t, i)] = 0;
+	g_array_set_size(traffic->arcs, 0);
+}

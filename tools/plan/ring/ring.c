@@ -1,0 +1,208 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Rates a ring, and chooses how to search for the best one. */
+#include <math.h>
+#include <string.h>
+
+#include "cities.h"
+#include "common/progress.h"
+#include "plan/job/traffic.h"
+#include "ring.h"
+
+#define KICKS_PER_CITY 20
+#define EFFORT_PER_CITY 20000
+#define MAX_EFFORT 200000000
+
+struct ring_score ring_rate(struct paths *paths, const uint32_t *order, uint32_t count)
+{
+	struct ring_score score = {};
+	struct traffic traffic;
+
+	traffic_init(&traffic, paths);
+	for (uint32_t i = 0; i < count; i++) {
+		uint32_t next = order[(i + 1) % count];
+		struct way way = traffic_add(&traffic, order[i], next, 1);
+
+		score.latency += way.latency;
+		score.links_crossed += way.hops;
+		score.indirect_hops += way.hops > 1;
+		if (way.latency > score.worst.latency) {
+			score.worst = way;
+			score.worst_from = order[i];
+			score.worst_to = next;
+		}
+		progress("routing hop %u of %u", i, count);
+	}
+	score.mbps = 1 / traffic_finish(&traffic);
+	for (guint i = 0; i < traffic.arcs->len; i++) {
+		uint32_t arc = g_array_index(traffic.arcs, uint32_t, i);
+		const struct bundle *bundle = &paths->net->bundles[arc];
+		double room = bundle->count * TRAFFIC_SLACK;
+
+		score.shared_links += traffic.load[arc] > room &&
+				      (arc < bundle->reverse ||
+				       traffic.load[bundle->reverse] <= room);
+	}
+	traffic_free(&traffic);
+	return score;
+}
+
+/* What can leave a node: over all its links to switches, or over one to something else. */
+static double outlet_mbps(const struct paths *paths, uint32_t v)
+{
+	uint64_t switched = 0, direct = 0;
+
+	net_for_each_arc(arc, paths->net, v) {
+		if (net_is_switch(paths->net, paths->net->to[arc]))
+			switched += paths->mbps[arc];
+		else
+			direct = MAX(direct, paths->mbps[arc]);
+	}
+	return MAX(switched, direct);
+}
+
+static double bound_mbps(const struct paths *paths, const uint32_t *nodes, uint32_t count)
+{
+	double least = INFINITY;
+
+	for (uint32_t i = 0; i < count; i++)
+		least = MIN(least, outlet_mbps(paths, nodes[i]));
+	return least;
+}
+
+static bool is_in_tree(const struct paths *paths, uint32_t node)
+{
+	uint32_t nodes = 0, arcs = 0;
+
+	for (uint32_t v = 0; v < paths->net->num_nodes; v++) {
+		if (paths->component[v] != paths->component[node])
+			continue;
+		nodes++;
+		arcs += net_degree(paths->net, v);
+	}
+	return arcs / 2 < nodes;
+}
+
+/* The better of the order given and a walk. Returns its length. */
+static int64_t start_tour(struct cities *cities, uint32_t *tour)
+{
+	uint32_t count = cities->problem.count;
+	g_autofree uint32_t *walk = g_new(uint32_t, count);
+	int64_t given, walked;
+
+	for (uint32_t city = 0; city < count; city++)
+		tour[city] = city;
+	cities_walk(cities, walk);
+	given = tour_length(&cities->problem, tour);
+	walked = tour_length(&cities->problem, walk);
+	if (walked < given)
+		memcpy(tour, walk, count * sizeof(*tour));
+	return MIN(given, walked);
+}
+
+/* Returns a lower bound on the latency of any ring. */
+static int64_t shorten(struct cities *cities, uint32_t *tour, uint32_t num_nodes, GRand *random)
+{
+	struct tour_problem *problem = &cities->problem;
+	const struct paths *paths = cities->paths;
+	uint64_t effort = MIN((uint64_t)EFFORT_PER_CITY * problem->count, MAX_EFFORT);
+	int64_t length = start_tour(cities, tour);
+	int64_t bound = is_in_tree(paths, cities->site[0]) ? length : cities_spanning_bound(cities);
+
+	problem->bound = bound;
+	if (length > bound) {
+		cities_measure(cities);
+		length = tour_improve(problem, tour, 0, MAX_EFFORT, random);
+		if (problem->table && length > bound)
+			tour_raise_bound(problem, length);
+		tour_improve(problem, tour, KICKS_PER_CITY * problem->count, effort, random);
+	}
+	/*
+	 * Routes take the fewest hops. Where latencies differ, coming back to a switch may
+	 * then be a short cut, which a bound on tours of cities does not allow for.
+	 */
+	if (problem->count == num_nodes || paths->least_latency == paths->most_latency)
+		bound = problem->bound;
+	return bound + cities->access_latency;
+}
+
+static void rotate_to(uint32_t *order, uint32_t count, uint32_t first)
+{
+	g_autofree uint32_t *copy = g_memdup2(order, count * sizeof(*order));
+	uint32_t shift = 0;
+
+	while (copy[shift] != first)
+		shift++;
+	for (uint32_t i = 0; i < count; i++)
+		order[i] = copy[(i + shift) % count];
+}
+
+static bool is_better(const struct ring_score *a, const struct ring_score *b,
+		      enum ring_objective objective)
+{
+	if (objective == RING_BANDWIDTH &&
+	    MAX(a->mbps, b->mbps) > MIN(a->mbps, b->mbps) * TRAFFIC_SLACK)
+		return a->mbps > b->mbps;
+	return a->latency < b->latency;
+}
+
+/* Keep the order that @result is about, unless @other is better. */
+static void consider(struct paths *paths, uint32_t *order, const uint32_t *other, uint32_t count,
+		     enum ring_objective objective, struct ring_result *result)
+{
+	struct ring_score score = ring_rate(paths, other, count);
+
+	if (!is_better(&score, &result->score, objective))
+		return;
+	result->score = score;
+	memcpy(order, other, count * sizeof(*order));
+}
+
+/* Returns a lower bound on the latency of any ring. */
+static int64_t search_locally(struct paths *paths, uint32_t *order, uint32_t count,
+			      enum ring_objective objective, double mbps_bound)
+{
+	g_autoptr(GRand) random = g_rand_new_with_seed(1);
+	g_autofree uint32_t *tour = g_new(uint32_t, count);
+	uint32_t first = order[0];
+	struct cities cities;
+	int64_t bound;
+
+	cities_init(&cities, paths, order, count);
+	bound = shorten(&cities, tour, count, random);
+	if (objective == RING_BANDWIDTH)
+		cities_widen(&cities, tour, mbps_bound, random);
+	cities_arrange(&cities, tour, order, count);
+	rotate_to(order, count, first);
+	cities_free(&cities);
+	return bound;
+}
+
+static bool meets_bounds(const struct ring_result *result, enum ring_objective objective)
+{
+	return result->score.latency <= result->latency_bound &&
+	       (objective == RING_LATENCY ||
+		result->score.mbps * TRAFFIC_SLACK >= result->mbps_bound);
+}
+
+struct ring_result ring_find(struct paths *paths, uint32_t *order, uint32_t count,
+			     enum ring_objective objective)
+{
+	g_autofree uint32_t *other = g_memdup2(order, count * sizeof(*order));
+	struct ring_result result = { .mbps_bound = bound_mbps(paths, order, count) };
+
+	result.given = ring_rate(paths, order, count);
+	result.score = result.given;
+	result.latency_bound = search_locally(paths, other, count, objective, result.mbps_bound);
+	consider(paths, order, other, count, objective, &result);
+	result.optimal = meets_bounds(&result, objective);
+	if (!result.optimal && count <= RING_EXACT_NODES) {
+		result.optimal = ring_solve_exactly(paths, other, count, objective,
+						    result.mbps_bound);
+		consider(paths, order, other, count, objective, &result);
+	}
+	if (result.optimal)
+		result.latency_bound = result.score.latency;
+	if (result.optimal && objective == RING_BANDWIDTH)
+		result.mbps_bound = result.score.mbps;
+	return result;
+}
