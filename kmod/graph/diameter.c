@@ -1,60 +1,52 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* The diameter of a component, by a search from every member. */
-#include "meter.h"
+/* Which step narrows a diameter when. core.h explains the terms. */
+#include "core.h"
 
-static int eccentricity(const struct acctopo_graph *graph, u32 source, u32 *queue, u32 *seen_by,
-			u32 *reach, struct acctopo_budget *budget)
+/* Pruning by pairs takes about so many passes over the core when it succeeds. */
+#define PAIRS_PASSES 256
+
+static int search_the_rest(struct core *core)
 {
-	u32 size = 1, level_end = 1;
+	u32 total = core->num_sources;
+	int err = 0;
 
-	*reach = 0;
-	queue[0] = source;
-	seen_by[graph->rank[source]] = source + 1;
-	for (u32 head = 0; head < size; head++) {
-		u32 start = graph->first[queue[head]], end = graph->first[queue[head] + 1];
-		int err = meter_spend(budget, end - start);
-
-		if (err)
-			return err;
-		if (head == level_end) {
-			level_end = size;
-			++*reach;
-		}
-		for (u32 i = start; i < end; i++) {
-			u32 next = graph->neighbours[i];
-
-			if (seen_by[graph->rank[next]] == source + 1)
-				continue;
-			seen_by[graph->rank[next]] = source + 1;
-			queue[size++] = next;
-		}
+	while (!err && !core_is_solved(core)) {
+		core->meter.budget->percent = 100 * (total - core->num_sources) / total;
+		if (min_t(u32, core->num_sources, ROW_BITS) > core->max)
+			err = acctopo_core_sweep(core);
+		else
+			err = acctopo_core_search(core, core->open[core->num_sources - 1]);
 	}
-	return 0;
+	return err;
+}
+
+static int solve(struct core *core, const struct acctopo_graph *graph, u32 index)
+{
+	int err = acctopo_core_reduce(core, graph, index);
+
+	if (!err && !core_is_solved(core))
+		err = acctopo_core_prune_by_sums(core);
+	if (!err && !core_is_solved(core) && core_passes(core, core->num_sources) > PAIRS_PASSES)
+		err = acctopo_core_prune_by_pairs(core);
+	return err ?: search_the_rest(core);
 }
 
 int acctopo_graph_narrow(const struct acctopo_graph *graph, u32 index, u32 *min, u32 *max,
 			 struct acctopo_budget *budget)
 {
-	const struct acctopo_component *c = &graph->components[index];
-	u32 *queue = graph_alloc(c->size, 2 * sizeof(*queue));
-	u32 reach;
-	int err = 0;
+	struct core core = { .min = *min, .max = *max };
+	int err;
 
-	if (!queue)
-		return -ENOMEM;
-	for (u32 i = 0; i < c->size && *min < *max; i++) {
-		budget->percent = 100 * i / c->size;
-		err = eccentricity(graph, graph->members[c->first_member + i], queue,
-				   queue + c->size, &reach, budget);
-		if (err)
-			break;
-		if (reach > *min)
-			*min = reach;
-		if (2 * reach < *max)
-			*max = 2 * reach;
-	}
-	if (!err)
-		*max = *min;
-	graph_free(queue);
-	return err;
+	if (*min == *max)
+		return 0;
+	if (!budget->left)
+		return -ETIME;
+	budget->percent = 0;
+	acctopo_meter_start(&core.meter, budget, true);
+	err = solve(&core, graph, index);
+	acctopo_meter_settle(&core.meter);
+	acctopo_core_free(&core);
+	*min = core.min;
+	*max = err ? core.max : core.min;
+	return *min == *max ? 0 : err;
 }

@@ -2,55 +2,40 @@
 /* From an array of edges to adjacency lists, components and their shapes. */
 #include "meter.h"
 
-struct builder {
-	struct acctopo_graph *graph;
-	struct acctopo_budget *budget;
-	u32 clock;
-};
-
-static int tick(struct builder *b, u32 visits)
+static int list_neighbours(struct acctopo_graph *graph, struct meter *meter, const u32 (*edges)[2],
+			   u32 num_edges)
 {
-	return meter_tick(b->budget, &b->clock, visits);
-}
-
-static u32 degree(const struct acctopo_graph *graph, u32 node)
-{
-	return graph->first[node + 1] - graph->first[node];
-}
-
-static int list_neighbours(struct builder *b, const u32 (*edges)[2], u32 num_edges)
-{
-	u32 *first = b->graph->first, *neighbours = b->graph->neighbours;
+	u32 *first = graph->first, *neighbours = graph->neighbours;
 
 	for (u32 i = 0; i < num_edges; i++) {
 		first[edges[i][0]]++;
 		first[edges[i][1]]++;
-		if (tick(b, 2))
-			return -EINTR;
+		if (meter_tick(meter, 2))
+			return meter->err;
 	}
-	for (u32 node = 0; node < b->graph->num_nodes; node++) {
+	for (u32 node = 0; node < graph->num_nodes; node++) {
 		first[node + 1] += first[node];
-		if (tick(b, 1))
-			return -EINTR;
+		if (meter_tick(meter, 1))
+			return meter->err;
 	}
 	for (u32 i = 0; i < num_edges; i++) {
 		u32 u = edges[i][0], v = edges[i][1];
 
 		neighbours[--first[u]] = v;
 		neighbours[--first[v]] = u;
-		if (tick(b, 2))
-			return -EINTR;
+		if (meter_tick(meter, 2))
+			return meter->err;
 	}
 	return 0;
 }
 
 /* @seen_by is zeroed scratch space. */
-static int drop_repeats(struct builder *b, u32 *seen_by)
+static int drop_repeats(struct acctopo_graph *graph, struct meter *meter, u32 *seen_by)
 {
-	u32 *first = b->graph->first, *neighbours = b->graph->neighbours;
+	u32 *first = graph->first, *neighbours = graph->neighbours;
 	u32 kept = 0;
 
-	for (u32 node = 0; node < b->graph->num_nodes; node++) {
+	for (u32 node = 0; node < graph->num_nodes; node++) {
 		u32 start = first[node], end = first[node + 1];
 
 		first[node] = kept;
@@ -62,10 +47,10 @@ static int drop_repeats(struct builder *b, u32 *seen_by)
 			kept += seen_by[next] != node + 1;
 			seen_by[next] = node + 1;
 		}
-		if (tick(b, 1 + end - start))
-			return -EINTR;
+		if (meter_tick(meter, 1 + end - start))
+			return meter->err;
 	}
-	first[b->graph->num_nodes] = kept;
+	first[graph->num_nodes] = kept;
 	return 0;
 }
 
@@ -95,14 +80,14 @@ static void classify(struct acctopo_component *c, u32 degrees, u32 max_degree, u
 		set_shape(c, ACCTOPO_TOPOLOGY_OTHER, reach > 2 ? reach : 2, 2 * reach);
 }
 
-/* Searches from @c's id, and leaves @label as the rank of every node that it finds. */
-static int explore(struct builder *b, struct acctopo_component *c, u32 label)
+/* Searches @c, the last component so far, and labels every node that it finds. */
+static int explore(struct acctopo_graph *graph, struct meter *meter, struct acctopo_component *c,
+		   u32 *labels)
 {
-	struct acctopo_graph *graph = b->graph;
 	u32 *queue = graph->members + c->first_member;
-	u32 *first = graph->first, *neighbours = graph->neighbours, *labels = graph->rank;
+	u32 *first = graph->first, *neighbours = graph->neighbours;
 	u32 degrees = 0, max_degree = 0, reach = 0;
-	u32 size = 1, level_end = 1;
+	u32 label = graph->num_components, size = 1, level_end = 1;
 
 	queue[0] = c->id;
 	labels[c->id] = label;
@@ -122,8 +107,8 @@ static int explore(struct builder *b, struct acctopo_component *c, u32 label)
 		degrees += end - start;
 		if (end - start > max_degree)
 			max_degree = end - start;
-		if (tick(b, 1 + end - start))
-			return -EINTR;
+		if (meter_tick(meter, 1 + end - start))
+			return meter->err;
 	}
 	c->size = size;
 	classify(c, degrees, max_degree, reach);
@@ -149,42 +134,53 @@ static struct acctopo_component *add_component(struct acctopo_graph *graph)
 	return &graph->components[graph->num_components++];
 }
 
-/* Leaves each node's component, counted from 1, as its rank. */
-static int find_components(struct builder *b)
+/* Labels each node with its component, counted from 1. */
+static int find_components(struct acctopo_graph *graph, struct meter *meter, u32 *labels)
 {
-	struct acctopo_graph *graph = b->graph;
 	u32 found = 0;
 
 	for (u32 node = 0; found < graph->num_nodes; node++) {
 		struct acctopo_component *c;
 
-		if (graph->rank[node])
+		if (labels[node])
 			continue;
 		c = add_component(graph);
 		if (!c)
 			return -ENOMEM;
 		c->id = node;
 		c->first_member = found;
-		if (explore(b, c, graph->num_components))
-			return -EINTR;
+		if (explore(graph, meter, c, labels))
+			return meter->err;
 		found += c->size;
 	}
 	return 0;
 }
 
-static int list_members(struct builder *b)
+/* Turns each node's label into its rank. */
+static int list_members(struct acctopo_graph *graph, struct meter *meter, u32 *labels)
 {
-	struct acctopo_graph *graph = b->graph;
-
 	for (u32 node = 0; node < graph->num_nodes; node++) {
-		struct acctopo_component *c = &graph->components[graph->rank[node] - 1];
+		struct acctopo_component *c = &graph->components[labels[node] - 1];
 
 		if (node == c->id)
 			c->size = 0;
 		graph->members[c->first_member + c->size] = node;
-		graph->rank[node] = c->size++;
-		if (tick(b, 1))
-			return -EINTR;
+		labels[node] = c->size++;
+		if (meter_tick(meter, 1))
+			return meter->err;
+	}
+	return 0;
+}
+
+static int rank_neighbours(struct acctopo_graph *graph, struct meter *meter, const u32 *ranks)
+{
+	u32 *neighbours = graph->neighbours;
+	u32 count = graph->first[graph->num_nodes];
+
+	for (u32 i = 0; i < count; i++) {
+		neighbours[i] = ranks[neighbours[i]];
+		if (meter_tick(meter, 1))
+			return meter->err;
 	}
 	return 0;
 }
@@ -192,24 +188,28 @@ static int list_members(struct builder *b)
 int acctopo_graph_build(struct acctopo_graph *graph, u32 num_nodes, const u32 (*edges)[2],
 			u32 num_edges, struct acctopo_budget *budget)
 {
-	struct builder b = { .graph = graph, .budget = budget };
+	u32 *labels = graph_alloc(num_nodes, sizeof(*labels));
+	struct meter meter;
 	int err = -ENOMEM;
 
+	acctopo_meter_start(&meter, budget, false);
 	*graph = (struct acctopo_graph){
 		.num_nodes = num_nodes,
 		.members = graph_alloc(num_nodes, sizeof(u32)),
-		.rank = graph_alloc(num_nodes, sizeof(u32)),
 		.first = graph_alloc(num_nodes + 1, sizeof(u32)),
 		.neighbours = graph_alloc(num_edges, sizeof(*edges)),
 	};
-	if (graph->members && graph->rank && graph->first && graph->neighbours)
-		err = list_neighbours(&b, edges, num_edges);
+	if (labels && graph->members && graph->first && graph->neighbours)
+		err = list_neighbours(graph, &meter, edges, num_edges);
 	if (!err)
-		err = drop_repeats(&b, graph->members);
+		err = drop_repeats(graph, &meter, graph->members);
 	if (!err)
-		err = find_components(&b);
+		err = find_components(graph, &meter, labels);
 	if (!err)
-		err = list_members(&b);
+		err = list_members(graph, &meter, labels);
+	if (!err)
+		err = rank_neighbours(graph, &meter, labels);
+	graph_free(labels);
 	if (err)
 		acctopo_graph_free(graph);
 	return err;
@@ -219,24 +219,26 @@ void acctopo_graph_free(struct acctopo_graph *graph)
 {
 	graph_free(graph->components);
 	graph_free(graph->members);
-	graph_free(graph->rank);
 	graph_free(graph->first);
 	graph_free(graph->neighbours);
 	*graph = (struct acctopo_graph){};
 }
 
-/* @marks is indexed by rank, and holds nothing above @u's rank so far. */
+static u32 degree(const struct acctopo_graph *graph, u32 node)
+{
+	return graph->first[node + 1] - graph->first[node];
+}
+
+/* @marks is indexed by rank, and no earlier call was given the same @u. */
 static bool same_neighbours(const struct acctopo_graph *a, u32 u, const struct acctopo_graph *b,
 			    u32 v, u32 *marks)
 {
-	u32 mark = a->rank[u] + 1;
-
 	if (degree(a, u) != degree(b, v))
 		return false;
 	for (u32 i = a->first[u]; i < a->first[u + 1]; i++)
-		marks[a->rank[a->neighbours[i]]] = mark;
+		marks[a->neighbours[i]] = u + 1;
 	for (u32 i = b->first[v]; i < b->first[v + 1]; i++)
-		if (marks[b->rank[b->neighbours[i]]] != mark)
+		if (marks[b->neighbours[i]] != u + 1)
 			return false;
 	return true;
 }
@@ -248,16 +250,18 @@ bool acctopo_graph_same(const struct acctopo_graph *a, u32 index_a, const struct
 	const u32 *members_b = b->members + b->components[index_b].first_member;
 	u32 size = a->components[index_a].size;
 	struct acctopo_budget endless = {};
-	u32 clock = 0, i = 0;
+	struct meter meter;
 	u32 *marks;
+	u32 i;
 
 	if (size != b->components[index_b].size)
 		return false;
 	marks = graph_alloc(size, sizeof(*marks));
 	if (!marks)
 		return false;
-	for (; i < size && same_neighbours(a, members_a[i], b, members_b[i], marks); i++)
-		meter_tick(&endless, &clock, degree(a, members_a[i]));
+	acctopo_meter_start(&meter, &endless, false);
+	for (i = 0; i < size && same_neighbours(a, members_a[i], b, members_b[i], marks); i++)
+		meter_tick(&meter, degree(a, members_a[i]));
 	graph_free(marks);
 	return i == size;
 }

@@ -24,7 +24,7 @@ struct acctopo_budget {
 /* Enough for any graph of 2,000 nodes and 10,000 edges, and for real clusters. */
 #define ACCTOPO_BUDGET_QUICK (1ULL << 26)
 /* Enough for structured fabrics of 100,000 nodes, though not for expanders. */
-#define ACCTOPO_BUDGET_LONG (1ULL << 31)
+#define ACCTOPO_BUDGET_LONG (1ULL << 28)
 
 /**
  * struct acctopo_graph - A simple graph split into components; never changes
@@ -33,16 +33,15 @@ struct acctopo_budget {
  * @components: By smallest member. The bounds are true, and equal for the five
  *              named shapes.
  * @members: The nodes of each component in turn, ascending
- * @rank: Private. Each node's place among the members of its component.
  * @first: Private. Where each node's neighbours start, and the last one's end.
- * @neighbours: Private. In no order, and without repeats.
+ * @neighbours: Private. By rank, which is a node's place among the members of its
+ *              component; in no order, and without repeats.
  */
 struct acctopo_graph {
 	u32 num_nodes;
 	u32 num_components;
 	struct acctopo_component *components;
 	u32 *members;
-	u32 *rank;
 	u32 *first;
 	u32 *neighbours;
 };

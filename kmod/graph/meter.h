@@ -5,39 +5,31 @@
 
 #include "graph.h"
 
-/* Edge visits between two pauses. */
-#define METER_PERIOD (1U << 17)
+/**
+ * struct meter - Work on its way to a budget
+ * @budget: Whose stop() is asked
+ * @paid: False if the work is not taken from @budget
+ * @granted: Visits allowed between the last pause and the next
+ * @credit: What is left of @granted
+ * @err: -ETIME or -EINTR once the work must end
+ */
+struct meter {
+	struct acctopo_budget *budget;
+	bool paid;
+	long granted;
+	long credit;
+	int err;
+};
 
-/* Returns 0, or -EINTR if the caller should stop. */
-static inline int meter_pause(struct acctopo_budget *budget)
+void acctopo_meter_start(struct meter *meter, struct acctopo_budget *budget, bool paid);
+void acctopo_meter_settle(struct meter *meter);
+int acctopo_meter_pause(struct meter *meter);
+
+/* Counts @visits to nodes or edges. True if the work must end, with @meter->err. */
+static inline bool meter_tick(struct meter *meter, u32 visits)
 {
-	graph_yield();
-	return budget->stop && budget->stop(budget) ? -EINTR : 0;
-}
-
-/* Counts work that the budget does not pay for in *@clock. Returns 0 or -EINTR. */
-static inline int meter_tick(struct acctopo_budget *budget, u32 *clock, u32 visits)
-{
-	*clock += visits;
-	if (*clock < METER_PERIOD)
-		return 0;
-	*clock = 0;
-	return meter_pause(budget);
-}
-
-/* Pays for work. Returns 0, -ETIME or -EINTR. */
-static inline int meter_spend(struct acctopo_budget *budget, u32 visits)
-{
-	u64 before = budget->spent;
-
-	if (budget->left < visits) {
-		budget->left = 0;
-		return -ETIME;
-	}
-	if (budget->left != U64_MAX)
-		budget->left -= visits;
-	budget->spent += visits;
-	return (before ^ budget->spent) < METER_PERIOD ? 0 : meter_pause(budget);
+	meter->credit -= visits;
+	return unlikely(meter->credit <= 0) && acctopo_meter_pause(meter);
 }
 
 #endif

@@ -5,7 +5,7 @@
 
 #ifdef __KERNEL__
 
-#include <linux/bitops.h>
+#include <linux/compiler.h>
 #include <linux/errno.h>
 #include <linux/limits.h>
 #include <linux/minmax.h>
@@ -34,6 +34,16 @@ typedef __u64 u64;
 
 #define U32_MAX ((u32)~0U)
 #define U64_MAX ((u64)~0ULL)
+
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+#define min_t(type, a, b) ((type)(a) < (type)(b) ? (type)(a) : (type)(b))
+#define max_t(type, a, b) ((type)(a) > (type)(b) ? (type)(a) : (type)(b))
+#define swap(a, b)                       \
+	do {                             \
+		typeof(a) swapped = (a); \
+		(a) = (b);               \
+		(b) = swapped;           \
+	} while (0)
 
 /* Zeroed memory, or NULL. */
 #define graph_alloc(count, size) calloc((count) ?: 1, size)
