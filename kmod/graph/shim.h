@@ -32,6 +32,8 @@ typedef __u16 u16;
 typedef __u32 u32;
 typedef __u64 u64;
 
+#define __maybe_unused __attribute__((__unused__))
+
 #define U32_MAX ((u32)~0U)
 #define U64_MAX ((u64)~0ULL)
 

@@ -1,0 +1,205 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Makes events by comparing snapshots, so that rapid changes merge and none is forgotten. */
+#include <linux/ktime.h>
+
+#include "fabric.h"
+#include "memory.h"
+#include "trace.h"
+
+int acctopo_events_init(struct acctopo_events *events)
+{
+	spin_lock_init(&events->lock);
+	events->next_seq = 1;
+	events->ring = acctopo_alloc(ACCTOPO_EVENTS_KEPT, sizeof(*events->ring));
+	return events->ring ? 0 : -ENOMEM;
+}
+
+void acctopo_events_release(struct acctopo_events *events)
+{
+	struct acctopo_event *ring = NULL;
+
+	spin_lock(&events->lock);
+	swap(ring, events->ring);
+	spin_unlock(&events->lock);
+	acctopo_free(ring);
+}
+
+static u64 oldest_before(u64 next_seq)
+{
+	return next_seq > ACCTOPO_EVENTS_KEPT ? next_seq - ACCTOPO_EVENTS_KEPT : 1;
+}
+
+u64 acctopo_events_next(struct acctopo_events *events)
+{
+	u64 seq;
+
+	spin_lock(&events->lock);
+	seq = events->next_seq;
+	spin_unlock(&events->lock);
+	return seq;
+}
+
+u64 acctopo_events_oldest(struct acctopo_events *events)
+{
+	return oldest_before(acctopo_events_next(events));
+}
+
+bool acctopo_events_get(struct acctopo_events *events, u64 seq, struct acctopo_event *event)
+{
+	bool found;
+
+	spin_lock(&events->lock);
+	seq = max(seq, oldest_before(events->next_seq));
+	found = events->ring && seq < events->next_seq;
+	if (found)
+		*event = events->ring[seq % ACCTOPO_EVENTS_KEPT];
+	spin_unlock(&events->lock);
+	return found;
+}
+
+struct recorder {
+	struct acctopo_fabric *fabric;
+	const struct acctopo_snapshot *snapshot;
+	u64 time_ns;
+	/* The one being made; all zero in between, the whole union included. */
+	struct acctopo_event event;
+};
+
+static void record(struct recorder *recorder, enum acctopo_event_type type)
+{
+	struct acctopo_events *events = &recorder->fabric->events;
+	struct acctopo_event *event = &recorder->event;
+
+	event->type = type;
+	event->generation = recorder->snapshot->generation;
+	event->time_ns = event->time_ns ?: recorder->time_ns;
+
+	spin_lock(&events->lock);
+	event->seq = events->next_seq++;
+	events->ring[event->seq % ACCTOPO_EVENTS_KEPT] = *event;
+	spin_unlock(&events->lock);
+	memset(event, 0, sizeof(*event));
+}
+
+/* Fill in a state event, unless there is nothing to tell. Either record may be absent. */
+static bool describe(struct acctopo_event *event, u8 was, u8 now, const struct acctopo_changes *old,
+		     const struct acctopo_changes *new)
+{
+	u64 before = old ? old->count : 0;
+	/* A record that was deleted and made again counts from zero. */
+	u64 count = !new ? 0 : new->count - (new->count >= before ? before : 0);
+
+	if (was == now && !count)
+		return false;
+	event->state.was = was;
+	event->state.now = now;
+	event->state.count = count;
+	if (count)
+		event->time_ns = new->time_ns;
+	return true;
+}
+
+static void node_differs(const void *before, const void *after, void *data)
+{
+	const struct acctopo_node *was = before, *now = after;
+	struct recorder *recorder = data;
+
+	if (!describe(&recorder->event, was ? was->health : ACCTOPO_ABSENT,
+		      now ? now->health : ACCTOPO_ABSENT, NULL, NULL))
+		return;
+	recorder->event.state.id.a = now ? now->id : was->id;
+	record(recorder, ACCTOPO_EVENT_NODE);
+}
+
+static void port_differs(const void *before, const void *after, void *data)
+{
+	const struct acctopo_port *was = before, *now = after, *port = now ?: was;
+	struct recorder *recorder = data;
+	struct acctopo_state_event *event = &recorder->event.state;
+	const struct acctopo_link *link;
+
+	if (!describe(&recorder->event, was ? was->state : ACCTOPO_PORT_UNKNOWN,
+		      now ? now->state : ACCTOPO_PORT_UNKNOWN, was ? &was->changes : NULL,
+		      now ? &now->changes : NULL))
+		return;
+	link = acctopo_state_cable(&recorder->snapshot->state, port->node, port->number);
+	if (link)
+		event->id = link->id.a == port->node ? link->id : acctopo_link_reversed(link->id);
+	event->id.a = port->node;
+	event->id.a_port = port->number;
+	event->cabled = !!link;
+	trace_acctopo_port_change(recorder->fabric->name, port->node, port->number, event->now);
+	record(recorder, ACCTOPO_EVENT_PORT);
+}
+
+static void link_differs(const void *before, const void *after, void *data)
+{
+	const struct acctopo_link *was = before, *now = after;
+	struct recorder *recorder = data;
+
+	if (!describe(&recorder->event, was ? was->state : ACCTOPO_ABSENT,
+		      now ? now->state : ACCTOPO_ABSENT, was ? &was->changes : NULL,
+		      now ? &now->changes : NULL))
+		return;
+	recorder->event.state.id = now ? now->id : was->id;
+	recorder->event.state.cabled = 1;
+	record(recorder, ACCTOPO_EVENT_LINK);
+}
+
+/* Past the last, one of size 0. */
+static struct acctopo_component component_at(const struct acctopo_snapshot *snapshot, u32 index)
+{
+	if (index == snapshot->counts.components)
+		return (struct acctopo_component){};
+	return acctopo_snapshot_component(snapshot, index);
+}
+
+static bool look_alike(const struct acctopo_component *a, const struct acctopo_component *b)
+{
+	return a->size == b->size && a->topology == b->topology &&
+	       a->diameter_min == b->diameter_min && a->diameter_max == b->diameter_max;
+}
+
+static void diff_components(struct recorder *recorder, const struct acctopo_snapshot *old)
+{
+	const struct acctopo_snapshot *new = recorder->snapshot;
+	u32 i = 0, j = 0;
+
+	while (i < old->counts.components || j < new->counts.components) {
+		struct acctopo_component was = component_at(old, i), now = component_at(new, j);
+		bool shared = false;
+
+		if (was.size && (!now.size || was.id < now.id))
+			now = (struct acctopo_component){ .id = was.id };
+		else if (!was.size || now.id < was.id)
+			was = (struct acctopo_component){ .id = now.id };
+		else /* Shared bounds may narrow between the two readings. */
+			shared = new->diameters[j] && new->diameters[j] == old->diameters[i];
+
+		if (!shared && !look_alike(&was, &now)) {
+			recorder->event.component = (struct acctopo_component_event){ was, now };
+			record(recorder, ACCTOPO_EVENT_COMPONENT);
+		}
+		i += !!was.size;
+		j += !!now.size;
+		cond_resched();
+	}
+}
+
+void acctopo_events_record(struct acctopo_fabric *fabric, const struct acctopo_snapshot *old,
+			   const struct acctopo_snapshot *new)
+{
+	struct recorder recorder;
+
+	memset(&recorder, 0, sizeof(recorder));
+	recorder.fabric = fabric;
+	recorder.snapshot = new;
+	recorder.time_ns = ktime_get_real_ns();
+
+	acctopo_table_diff(&old->state.nodes, &new->state.nodes, node_differs, &recorder);
+	acctopo_table_diff(&old->state.ports, &new->state.ports, port_differs, &recorder);
+	acctopo_table_diff(&old->state.links, &new->state.links, link_differs, &recorder);
+	diff_components(&recorder, old);
+	recorder.event.counts = new->counts;
+	record(&recorder, ACCTOPO_EVENT_GENERATION);
+}

@@ -1,0 +1,281 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* The ioctls that only read. None takes a lock that a writer needs, or queues work. */
+#include <linux/sched/signal.h>
+#include <linux/uaccess.h>
+
+#include "array.h"
+#include "ioctl.h"
+
+static bool is_wanted(const struct acctopo_array *array)
+{
+	return array->stride;
+}
+
+static void describe(struct acctopo_fabric *fabric, const struct acctopo_snapshot *snapshot,
+		     bool pending, struct acctopo_fabric_info *info)
+{
+	memcpy(info->name, fabric->name, sizeof(info->name));
+	info->flags = pending ? ACCTOPO_FABRIC_PENDING : 0;
+	info->generation = snapshot->generation;
+	info->structure = snapshot->state.structure;
+	info->loaded_ns = atomic64_read(&fabric->loaded_ns);
+	info->counts = snapshot->counts;
+}
+
+/* Pending is read first, so that a snapshot which is said to be up to date is. */
+static struct acctopo_snapshot *get_described(struct acctopo_fabric *fabric,
+					      struct acctopo_fabric_info *info)
+{
+	bool pending = acctopo_publish_is_pending(fabric);
+	struct acctopo_snapshot *snapshot = acctopo_publish_get(fabric);
+
+	if (snapshot)
+		describe(fabric, snapshot, pending || !READ_ONCE(snapshot->settled), info);
+	return snapshot;
+}
+
+static int list_fabrics(struct acctopo_array *array)
+{
+	struct acctopo_fabric_info info;
+	u32 count = 0;
+	int err;
+
+	err = acctopo_array_fault_in(array, min_t(u32, array->count, ACCTOPO_MAX_FABRICS), true,
+				     NULL);
+	for (unsigned int slot = 0; slot < ACCTOPO_MAX_FABRICS && !err; slot++) {
+		struct acctopo_fabric *fabric = acctopo_fabric_get_slot(slot);
+		struct acctopo_snapshot *snapshot;
+
+		if (!fabric)
+			continue;
+		snapshot = get_described(fabric, &info);
+		if (snapshot && count++ < array->count)
+			err = acctopo_array_put(array, count - 1, &info, sizeof(info));
+		acctopo_snapshot_put(snapshot);
+		acctopo_fabric_put(fabric);
+	}
+	if (err)
+		return err;
+	swap(array->count, count);
+	return is_wanted(array) && array->count > count ? -EMSGSIZE : 0;
+}
+
+int acctopo_ioctl_list(struct acctopo_call *call)
+{
+	struct acctopo_array *array = &call->args.list.fabrics;
+	int err = acctopo_array_check(array, sizeof(struct acctopo_fabric_info));
+
+	if (err)
+		return err;
+	do
+		err = list_fabrics(array);
+	while (err == -EAGAIN);
+	return acctopo_call_reply(call, list, err);
+}
+
+static bool has_come(struct acctopo_fabric *fabric, const struct acctopo_wait_args *args,
+		     u64 *shown)
+{
+	if (args->flags & ACCTOPO_WAIT_SETTLED && acctopo_publish_is_pending(fabric))
+		return false;
+	*shown = atomic64_read_acquire(&fabric->publisher.shown);
+	return *shown && *shown >= args->generation;
+}
+
+int acctopo_ioctl_wait(struct acctopo_call *call)
+{
+	struct acctopo_wait_args *args = &call->args.wait;
+	struct acctopo_fabric *fabric = call->fabric;
+	long left = MAX_SCHEDULE_TIMEOUT;
+	u64 shown = 0;
+
+	/* A larger number would mean "for ever" to msecs_to_jiffies() anyway. */
+	if (args->timeout_ms != ACCTOPO_WAIT_FOREVER)
+		left = msecs_to_jiffies(min_t(u32, args->timeout_ms, INT_MAX));
+	left = wait_event_interruptible_timeout(
+		fabric->wait, has_come(fabric, args, &shown) || acctopo_fabric_is_dead(fabric),
+		left);
+	if (acctopo_fabric_is_dead(fabric))
+		return -ENODEV;
+	if (left <= 0)
+		return left ? -EINTR : -ETIMEDOUT;
+	args->generation = shown;
+	return acctopo_call_reply(call, wait, 0);
+}
+
+enum {
+	NODES,
+	PORTS,
+	LINKS,
+	COMPONENTS,
+	MEMBERS,
+	NUM_PARTS
+};
+
+/* One array of the answer. */
+struct part {
+	struct acctopo_array *array;
+	size_t size;
+	u32 count;
+};
+
+static int put_table(const struct acctopo_array *array, const struct acctopo_table *table)
+{
+	struct acctopo_cursor cursor;
+	const void *record;
+	u32 index = 0;
+
+	acctopo_table_for_each(record, table, &cursor)
+		if (acctopo_array_put(array, index++, record, table->size))
+			return -EAGAIN;
+	return 0;
+}
+
+static int put_analysis(const struct part *part, int which, const struct acctopo_snapshot *snapshot)
+{
+	for (u32 i = 0; i < part->count; i++) {
+		union {
+			struct acctopo_component component;
+			u32 member;
+		} record;
+
+		if (which == COMPONENTS)
+			record.component = acctopo_snapshot_component(snapshot, i);
+		else
+			record.member = acctopo_snapshot_member(snapshot, i);
+		if (acctopo_array_put(part->array, i, &record, part->size))
+			return -EAGAIN;
+		cond_resched();
+	}
+	return 0;
+}
+
+static int put_parts(struct part *parts, const struct acctopo_snapshot *snapshot)
+{
+	const struct acctopo_table *tables[] = {
+		[NODES] = &snapshot->state.nodes,
+		[PORTS] = &snapshot->state.ports,
+		[LINKS] = &snapshot->state.links,
+	};
+	int err = 0;
+
+	for (int i = 0; i < ARRAY_SIZE(tables); i++)
+		parts[i].count = tables[i]->count;
+	parts[COMPONENTS].count = snapshot->counts.components;
+	parts[MEMBERS].count = snapshot->counts.nodes;
+
+	for (int i = 0; i < NUM_PARTS; i++)
+		if (is_wanted(parts[i].array) && parts[i].count > parts[i].array->count)
+			return -EMSGSIZE;
+	for (int i = 0; i < NUM_PARTS && !err; i++) {
+		if (!is_wanted(parts[i].array))
+			continue;
+		if (i < ARRAY_SIZE(tables))
+			err = put_table(parts[i].array, tables[i]);
+		else
+			err = put_analysis(&parts[i], i, snapshot);
+	}
+	return err;
+}
+
+static int put_snapshot(struct acctopo_call *call, struct part *parts)
+{
+	struct acctopo_snapshot *snapshot;
+	int err = 0;
+
+	/* The counts are those of the attempt before, which missed a page; or zero. */
+	for (int i = 0; i < NUM_PARTS && !err; i++)
+		err = acctopo_array_fault_in(parts[i].array, parts[i].count, true, NULL);
+	if (err)
+		return err;
+	snapshot = get_described(call->fabric, &call->args.snapshot.info);
+	err = snapshot ? put_parts(parts, snapshot) : -ENODEV;
+	acctopo_snapshot_put(snapshot);
+	return err;
+}
+
+int acctopo_ioctl_snapshot(struct acctopo_call *call)
+{
+	struct acctopo_snapshot_args *args = &call->args.snapshot;
+	struct part parts[NUM_PARTS] = {
+		[NODES] = { &args->nodes, sizeof(struct acctopo_node) },
+		[PORTS] = { &args->ports, sizeof(struct acctopo_port) },
+		[LINKS] = { &args->links, sizeof(struct acctopo_link) },
+		[COMPONENTS] = { &args->components, sizeof(struct acctopo_component) },
+		[MEMBERS] = { &args->members, sizeof(u32) },
+	};
+	int err = args->reserved ? -EOPNOTSUPP : 0;
+
+	for (int i = 0; i < NUM_PARTS && !err; i++)
+		err = acctopo_array_check(parts[i].array, parts[i].size);
+	if (err)
+		return err;
+
+	do
+		err = put_snapshot(call, parts);
+	while (err == -EAGAIN);
+	if (err && err != -EMSGSIZE)
+		return err;
+	for (int i = 0; i < NUM_PARTS; i++)
+		parts[i].array->count = parts[i].count;
+	return acctopo_call_reply(call, snapshot, err);
+}
+
+struct search {
+	struct acctopo_budget budget;
+	struct acctopo_fabric *fabric;
+};
+
+static bool stop_on_signal(struct acctopo_budget *budget)
+{
+	struct search *search = container_of(budget, struct search, budget);
+
+	return signal_pending(current) || acctopo_fabric_is_dead(search->fabric);
+}
+
+static int measure(struct acctopo_call *call, const struct acctopo_snapshot *snapshot,
+		   bool may_search)
+{
+	struct search search = { { .left = U64_MAX, .stop = stop_on_signal }, call->fabric };
+	struct acctopo_diameter_args *args = &call->args.diameter;
+	int err, index = acctopo_snapshot_find(snapshot, args->component);
+
+	if (args->generation && args->generation != snapshot->generation)
+		return -ESTALE;
+	if (index < 0)
+		return index;
+	if (!may_search && !acctopo_snapshot_is_exact(snapshot, index))
+		return -EAGAIN;
+
+	err = acctopo_snapshot_narrow(snapshot, index, &search.budget);
+	if (err == -EINTR)
+		return acctopo_fabric_is_dead(call->fabric) ? -ENODEV : -ERESTARTSYS;
+	if (err)
+		return err;
+	args->generation = snapshot->generation;
+	args->diameter = acctopo_snapshot_component(snapshot, index).diameter_min;
+	return 0;
+}
+
+static int measure_current(struct acctopo_call *call, bool may_search)
+{
+	struct acctopo_snapshot *snapshot = acctopo_publish_get(call->fabric);
+	int err = snapshot ? measure(call, snapshot, may_search) : -ENODEV;
+
+	acctopo_snapshot_put(snapshot);
+	return err;
+}
+
+int acctopo_ioctl_diameter(struct acctopo_call *call)
+{
+	int err = call->args.diameter.reserved ? -EOPNOTSUPP : measure_current(call, false);
+
+	/* Those who queue hold no snapshot, so all callers together pin one. */
+	if (err == -EAGAIN) {
+		if (mutex_lock_interruptible(&call->fabric->search_lock))
+			return -ERESTARTSYS;
+		err = measure_current(call, true);
+		mutex_unlock(&call->fabric->search_lock);
+	}
+	return err ?: acctopo_call_reply(call, diameter, 0);
+}

@@ -1,0 +1,261 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/*
+ * A directory for each fabric, and one below it for each of its largest components.
+ * The files go before the fabric's last snapshot does, so they always find one.
+ */
+#include <linux/device.h>
+#include <linux/sysfs.h>
+
+#include "graph/words.h"
+#include "memory.h"
+#include "sysfs.h"
+
+static struct class acctopo_class = { .name = "acctopo" };
+
+static struct acctopo_snapshot *get_snapshot(struct device *dev)
+{
+	return acctopo_publish_get(dev_get_drvdata(dev));
+}
+
+static ssize_t read_list(const struct acctopo_list *list, char *buf, loff_t offset, size_t count)
+{
+	return memory_read_from_buffer(buf, count, &offset, list->text, list->length);
+}
+
+static ssize_t generation_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	struct acctopo_fabric *fabric = dev_get_drvdata(dev);
+	u64 shown;
+	int err;
+
+	/* This waits only while directories are made and removed, never for analysis. */
+	err = wait_event_killable(fabric->wait,
+				  (shown = atomic64_read_acquire(&fabric->publisher.shown)));
+	return err ?: sysfs_emit(buf, "%llu\n", shown);
+}
+static DEVICE_ATTR_RO(generation);
+
+static ssize_t pending_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	return sysfs_emit(buf, "%d\n", acctopo_publish_is_pending(dev_get_drvdata(dev)));
+}
+static DEVICE_ATTR_RO(pending);
+
+static ssize_t last_loaded_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	struct acctopo_fabric *fabric = dev_get_drvdata(dev);
+
+	return sysfs_emit(buf, "%llu\n", div_u64(atomic64_read(&fabric->loaded_ns), NSEC_PER_SEC));
+}
+static DEVICE_ATTR_RO(last_loaded);
+
+#define COUNT_ATTR(name, value)                                                                  \
+	static ssize_t name##_show(struct device *dev, struct device_attribute *attr, char *buf) \
+	{                                                                                        \
+		struct acctopo_snapshot *snapshot = get_snapshot(dev);                           \
+		u32 count = (value);                                                             \
+                                                                                                 \
+		acctopo_snapshot_put(snapshot);                                                  \
+		return sysfs_emit(buf, "%u\n", count);                                           \
+	}                                                                                        \
+	static DEVICE_ATTR_RO(name)
+
+COUNT_ATTR(node_count, snapshot->counts.nodes);
+COUNT_ATTR(link_count, snapshot->counts.links);
+COUNT_ATTR(links_down, snapshot->counts.links_down);
+COUNT_ATTR(component_count, snapshot->counts.components);
+COUNT_ATTR(unlisted_count, snapshot->counts.components - snapshot->listing.count);
+
+/* Lists are binary attributes, since the others end at a page. */
+static ssize_t faulty_nodes_read(struct file *file, struct kobject *kobj,
+				 struct bin_attribute *attr, char *buf, loff_t offset, size_t count)
+{
+	struct acctopo_snapshot *snapshot = get_snapshot(kobj_to_dev(kobj));
+	ssize_t ret = read_list(&snapshot->listing.faulty, buf, offset, count);
+
+	acctopo_snapshot_put(snapshot);
+	return ret;
+}
+static BIN_ATTR_RO(faulty_nodes, 0);
+
+static struct attribute *fabric_attrs[] = {
+	&dev_attr_generation.attr,	&dev_attr_pending.attr,	       &dev_attr_last_loaded.attr,
+	&dev_attr_node_count.attr,	&dev_attr_link_count.attr,     &dev_attr_links_down.attr,
+	&dev_attr_component_count.attr, &dev_attr_unlisted_count.attr, NULL,
+};
+
+static struct bin_attribute *fabric_bin_attrs[] = { &bin_attr_faulty_nodes, NULL };
+
+static const struct attribute_group fabric_group = {
+	.attrs = fabric_attrs,
+	.bin_attrs = fabric_bin_attrs,
+};
+__ATTRIBUTE_GROUPS(fabric);
+
+enum {
+	TOPOLOGY,
+	SIZE,
+	DIAMETER,
+	DIAMETER_MIN,
+	DIAMETER_MAX,
+	NUM_FILES
+};
+
+static const char *const file_names[NUM_FILES] = {
+	[TOPOLOGY] = "topology",	 [SIZE] = "size",
+	[DIAMETER] = "diameter",	 [DIAMETER_MIN] = "diameter_min",
+	[DIAMETER_MAX] = "diameter_max",
+};
+
+/* A named group, which unlike a kobject has no release that could outlive the module. */
+struct component_dir {
+	struct list_head entry;
+	u32 id;
+	char name[sizeof("component4294967295")];
+	struct attribute_group group;
+	struct dev_ext_attribute files[NUM_FILES];
+	struct attribute *attrs[NUM_FILES + 1];
+	struct bin_attribute nodes;
+	struct bin_attribute *bin_attrs[2];
+};
+
+static ssize_t emit_component(char *buf, int file, const struct acctopo_component *c)
+{
+	switch (file) {
+	case TOPOLOGY:
+		return sysfs_emit(buf, "%s\n", acctopo_topologies[c->topology]);
+	case SIZE:
+		return sysfs_emit(buf, "%u\n", c->size);
+	case DIAMETER:
+		if (c->diameter_min != c->diameter_max)
+			return sysfs_emit(buf, "unknown\n");
+		fallthrough;
+	case DIAMETER_MIN:
+		return sysfs_emit(buf, "%u\n", c->diameter_min);
+	default:
+		return sysfs_emit(buf, "%u\n", c->diameter_max);
+	}
+}
+
+static ssize_t component_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	struct dev_ext_attribute *file = container_of(attr, struct dev_ext_attribute, attr);
+	struct acctopo_snapshot *snapshot = get_snapshot(dev);
+	const struct component_dir *dir = file->var;
+	int index = acctopo_snapshot_find(snapshot, dir->id);
+	ssize_t ret = -ENODEV;
+
+	if (index >= 0) {
+		struct acctopo_component c = acctopo_snapshot_component(snapshot, index);
+
+		ret = emit_component(buf, file - dir->files, &c);
+	}
+	acctopo_snapshot_put(snapshot);
+	return ret;
+}
+
+static ssize_t nodes_read(struct file *file, struct kobject *kobj, struct bin_attribute *attr,
+			  char *buf, loff_t offset, size_t count)
+{
+	const struct component_dir *dir = container_of(attr, struct component_dir, nodes);
+	struct acctopo_snapshot *snapshot = get_snapshot(kobj_to_dev(kobj));
+	const struct acctopo_listed *listed = acctopo_listing_find(&snapshot->listing, dir->id);
+	ssize_t ret = listed ? read_list(&listed->members, buf, offset, count) : -ENODEV;
+
+	acctopo_snapshot_put(snapshot);
+	return ret;
+}
+
+static int add_dir(struct acctopo_fabric *fabric, u32 id, struct list_head *before)
+{
+	struct component_dir *dir = acctopo_alloc(1, sizeof(*dir));
+	int err;
+
+	if (!dir)
+		return -ENOMEM;
+	dir->id = id;
+	snprintf(dir->name, sizeof(dir->name), "component%u", id);
+	for (int i = 0; i < NUM_FILES; i++) {
+		dir->files[i].var = dir;
+		dir->files[i].attr.show = component_show;
+		dir->attrs[i] = &dir->files[i].attr.attr;
+		*dir->attrs[i] = (struct attribute){ .name = file_names[i], .mode = 0444 };
+		sysfs_attr_init(dir->attrs[i]);
+	}
+	dir->nodes = (struct bin_attribute)__BIN_ATTR_RO(nodes, 0);
+	sysfs_bin_attr_init(&dir->nodes);
+	dir->bin_attrs[0] = &dir->nodes;
+	dir->group.name = dir->name;
+	dir->group.attrs = dir->attrs;
+	dir->group.bin_attrs = dir->bin_attrs;
+
+	err = sysfs_create_group(&fabric->device->kobj, &dir->group);
+	if (err)
+		acctopo_free(dir);
+	else
+		list_add_tail(&dir->entry, before);
+	return err;
+}
+
+int acctopo_sysfs_add_components(struct acctopo_fabric *fabric,
+				 const struct acctopo_listing *listing)
+{
+	struct list_head *head = &fabric->component_dirs;
+	struct component_dir *next = list_first_entry(head, struct component_dir, entry);
+
+	for (u32 i = 0; i < listing->count; i++) {
+		u32 id = listing->components[i].id;
+
+		while (!list_entry_is_head(next, head, entry) && next->id < id)
+			next = list_next_entry(next, entry);
+		/* The names are ours alone, so whatever failed was for want of memory. */
+		if ((list_entry_is_head(next, head, entry) || next->id != id) &&
+		    add_dir(fabric, id, &next->entry))
+			return -ENOMEM;
+		cond_resched();
+	}
+	return 0;
+}
+
+void acctopo_sysfs_prune_components(struct acctopo_fabric *fabric,
+				    const struct acctopo_listing *listing)
+{
+	struct component_dir *dir, *next;
+
+	list_for_each_entry_safe(dir, next, &fabric->component_dirs, entry) {
+		if (acctopo_listing_find(listing, dir->id))
+			continue;
+		sysfs_remove_group(&fabric->device->kobj, &dir->group);
+		list_del(&dir->entry);
+		acctopo_free(dir);
+		cond_resched();
+	}
+}
+
+void acctopo_sysfs_notify(struct acctopo_fabric *fabric, const char *file)
+{
+	sysfs_notify(&fabric->device->kobj, NULL, file);
+}
+
+int acctopo_sysfs_add(struct acctopo_fabric *fabric)
+{
+	fabric->device = device_create_with_groups(&acctopo_class, NULL, 0, fabric, fabric_groups,
+						   "%s", fabric->name);
+	return PTR_ERR_OR_ZERO(fabric->device);
+}
+
+void acctopo_sysfs_remove(struct acctopo_fabric *fabric)
+{
+	acctopo_sysfs_prune_components(fabric, &(struct acctopo_listing){});
+	device_unregister(fabric->device);
+}
+
+int acctopo_sysfs_module_init(void)
+{
+	return class_register(&acctopo_class);
+}
+
+void acctopo_sysfs_module_exit(void)
+{
+	class_unregister(&acctopo_class);
+}

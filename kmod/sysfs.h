@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* /sys/class/acctopo */
+#ifndef ACCTOPO_SYSFS_H
+#define ACCTOPO_SYSFS_H
+
+#include "fabric.h"
+
+int acctopo_sysfs_module_init(void);
+void acctopo_sysfs_module_exit(void);
+
+int acctopo_sysfs_add(struct acctopo_fabric *fabric);
+void acctopo_sysfs_remove(struct acctopo_fabric *fabric);
+
+/* For the worker: make the directories that @listing lacks, and remove those it does not have. */
+int acctopo_sysfs_add_components(struct acctopo_fabric *fabric,
+				 const struct acctopo_listing *listing);
+void acctopo_sysfs_prune_components(struct acctopo_fabric *fabric,
+				    const struct acctopo_listing *listing);
+
+/* Wake those who poll() a file. */
+void acctopo_sysfs_notify(struct acctopo_fabric *fabric, const char *file);
+
+#endif

@@ -1,0 +1,44 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0 OR MIT
+# Usage: modules.sh KERNEL FOLDER [MAKE ARGUMENT...]
+# Build the Kbuild in FOLDER of the checkout for a kernel that kernel.sh names, and print
+# where. The build is in a tree of links, so that kernels do not share objects. Any
+# warning, and any stack frame above 1 KiB, is an error.
+set -euo pipefail
+shopt -s inherit_errexit
+
+top=$(realpath "$(dirname "$0")/../../..")
+name=$1 folder=$2
+shift 2
+kernel=$("$top/tools/testing/vm/kernel.sh" "$name")
+trees=$(realpath -m "${BUILD:-$top/build}/modules/$(basename "$kernel")")
+tree=$trees/product
+flags=-Wframe-larger-than=1024
+
+if [ "$folder" != . ]; then
+	tree=$trees/$(basename "$folder")
+	set -- "$@" KBUILD_EXTRA_SYMBOLS="$trees/product/Module.symvers"
+fi
+case $name in
+debug)
+	# KASAN's red zones make frames larger than a real kernel has them.
+	flags=
+	[ "$folder" != . ] || set -- "$@" GCOV_PROFILE=y
+	;;
+arm64)
+	# Only the headers are built, so the kernel's own symbols are not known.
+	set -- "$@" ARCH=arm64 CROSS_COMPILE=aarch64-linux-gnu- KBUILD_MODPOST_WARN=1
+	;;
+esac
+
+mkdir -p "$tree"
+find "$tree" -xtype l -delete
+(cd "$top" && find Kbuild kmod uapi "${folder/#./kmod}" -type f \( -name Kbuild -o -name '*.[ch]' \) \
+	! -name '*.mod.c') | sort -u | while read -r file; do
+	[ -L "$tree/$file" ] || { mkdir -p "$(dirname "$tree/$file")" && ln -s "$top/$file" "$tree/$file"; }
+done
+
+echo "  KMOD $name $folder" >&2
+MAKEFLAGS='' make -s -C "$kernel/build" M="$(realpath "$tree/$folder")" -j"$(nproc)" W=1 \
+	KCFLAGS="-Werror $flags" CONFIG_DEBUG_INFO_BTF_MODULES= "$@" modules >&2
+realpath "$tree/$folder"
