@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "check/report.h"
+#include "common/changes.h"
 #include "common/command.h"
 #include "common/input.h"
 #include "common/output.h"
@@ -22,7 +23,8 @@ static const struct argp_option check_options[] = {
 	{ "against", OPT_AGAINST, "DESIGN", 0,
 	  "Compare with this file, in any readable format, rather than each node with its peers" },
 	{ "expire", OPT_EXPIRE, "SECONDS", 0,
-	  "Pass over a link that flapped but has since been steady for this long" },
+	  "Pass over a link that flapped but has since been steady for this long (default " G_STRINGIFY(
+		  FLAP_EXPIRY) ")" },
 	{},
 };
 
@@ -46,7 +48,7 @@ static const struct argp argp = {
 	"Say what is wrong, one sentence a finding, and exit with 1 if anything is.\v"
 	"Findings are split, isolated, faulty-node, link-down, flapping and slow; against a "
 	"design also node-missing, miswired, link-missing and link-extra; without one also "
-	"short-of-peers. A link that dropped and came back is flapping until 'acctopo ack'.\n\n"
+	"short-of-peers. A link that dropped and came back is flapping until 'acctopo ack' or --expire.\n\n"
 	"Examples:\n"
 	"  sudo ibnetdiscover | acctopo check -\n"
 	"  acctopo check --fabric nvlink --expire 3600\n"
@@ -114,7 +116,7 @@ static void print_text(const struct acctopo_fabric *fabric, const GArray *findin
 static int run_check(int argc, char **argv)
 {
 	struct acctopo_fabric *fabric __fabric_cleanup = NULL;
-	struct arguments arguments = { .expire = UINT64_MAX };
+	struct arguments arguments = { .expire = FLAP_EXPIRY };
 	struct report report;
 	bool found;
 

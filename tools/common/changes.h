@@ -6,9 +6,12 @@
 #include <glib.h>
 
 #include "lib/internal.h"
+#include "when.h"
 
 /* It takes this many changes to go down and come back. */
 #define FLAP_CHANGES 2
+/* By default a link is forgiven once it has been steady for this many seconds. */
+#define FLAP_EXPIRY 86400
 
 static inline uint64_t changes_unacked(const struct acctopo_changes *changes)
 {
@@ -36,6 +39,12 @@ static inline struct acctopo_changes changes_of_link(const struct acctopo_fabric
 		most.time_ns = MAX(most.time_ns, ports[i]->changes.time_ns);
 	}
 	return most;
+}
+
+/* Whether what changes_of_link() gave for a link that is up makes it flapping. */
+static inline bool changes_are_flaps(const struct acctopo_changes *changes, uint64_t expiry)
+{
+	return changes->count >= FLAP_CHANGES && when_age(changes->time_ns) < expiry;
 }
 
 #endif

@@ -24,15 +24,14 @@ enum layout {
 	LAYOUT_ROWS,
 	LAYOUT_COLUMNS,
 	LAYOUT_SPRINGS,
-	LAYOUT_FRAMED_SPRINGS,
 	LAYOUT_ROUGH_SPRINGS,
 };
 
 static const char *const layouts[] = {
-	[LAYOUT_ROWS] = "layout=dot; ranksep=1;",
+	[LAYOUT_ROWS] = "layout=dot; ranksep=2.4;",
 	[LAYOUT_COLUMNS] = "layout=nop; overlap=true;",
-	[LAYOUT_SPRINGS] = "layout=neato; mode=KK; overlap=scale; splines=true; sep=\"+30\";",
-	[LAYOUT_FRAMED_SPRINGS] = "layout=fdp; splines=true; sep=\"+20\"; edge [len=1.6];",
+	[LAYOUT_SPRINGS] =
+		"layout=neato; mode=KK; overlap=scale; splines=true; pack=40; sep=\"+30\";",
 	[LAYOUT_ROUGH_SPRINGS] = "layout=sfdp; overlap=scale;",
 };
 
@@ -44,8 +43,6 @@ struct drawing {
 	enum layout layout;
 	/* Lines of this many links have no label. */
 	uint32_t plain_width;
-	/* By component: the indices of its boxes, where it gets a frame. */
-	GSList **framed;
 };
 
 /* Within quotes. Graphviz acts on backslashes and on HTML's entities there. */
@@ -73,10 +70,10 @@ static void put_caption(const struct drawing *drawing)
 	fputs("\tlabel=\"", drawing->out);
 	put_text(drawing->out, fabric->info.name);
 	fprintf(drawing->out, "%s%u node%s, %u link%s", *fabric->info.name ? ": " : "",
-		fabric->num_nodes, plural(fabric->num_nodes), fabric->num_links - down,
-		plural(fabric->num_links - down));
+		fabric->num_nodes, plural(fabric->num_nodes), fabric->num_links,
+		plural(fabric->num_links));
 	if (down)
-		fprintf(drawing->out, " (and %u down)", down);
+		fprintf(drawing->out, " (%u down)", down);
 	fprintf(drawing->out, ", %u component%s", components, plural(components));
 	if (drawing->plain_width > 1)
 		fprintf(drawing->out, "\\na line without a label is %u links",
@@ -111,20 +108,20 @@ static void put_box(const struct drawing *drawing, uint32_t i)
 	fputs("];\n", out);
 }
 
-static void put_boxes(const struct drawing *drawing)
+/* The layout by rows would mix the components, but for a frame round each. */
+static void put_frames(const struct drawing *drawing)
 {
 	const struct picture *picture = &drawing->picture;
+	g_autofree uint32_t *boxes_in = picture_boxes_in(picture);
 
-	for (uint32_t i = 0; i < picture->boxes->len; i++)
-		put_box(drawing, i);
-	for (uint32_t c = 0; c < picture->num_components; c++) {
-		if (!drawing->framed[c] || drawing->layout == LAYOUT_COLUMNS)
-			continue;
-		fprintf(drawing->out, "\tsubgraph cluster%u { label=\"\"; color=gray;", c);
-		for (GSList *item = drawing->framed[c]; item; item = item->next)
-			fprintf(drawing->out, " n%u;",
-				picture_box(picture, GPOINTER_TO_UINT(item->data))->node->id);
-		fputs(" }\n", drawing->out);
+	/* Graphviz merges the subgraphs of one name. */
+	for (uint32_t i = 0; i < picture->boxes->len; i++) {
+		const struct box *box = picture_box(picture, i);
+
+		if (boxes_in[box->component] > 1)
+			fprintf(drawing->out,
+				"\tsubgraph cluster%u { label=\"\"; color=gray; n%u; }\n",
+				box->component, box->node->id);
 	}
 }
 
@@ -161,6 +158,8 @@ static void put_line(const struct drawing *drawing, const struct line *line)
 		put_port(out, "taillabel", from, line->from_port);
 		put_port(out, "headlabel", to, line->to_port);
 	}
+	if (from->component != to->component)
+		fputs(", len=3", out);
 	if (line->lost == line->links)
 		fputs(", style=dashed", out);
 	if (from->tier == to->tier && from != to && drawing->layout == LAYOUT_ROWS)
@@ -168,6 +167,17 @@ static void put_line(const struct drawing *drawing, const struct line *line)
 	if (from->tier != to->tier && drawing->layout == LAYOUT_COLUMNS)
 		fputs(", tailport=w, headport=e", out);
 	fputs("];\n", out);
+}
+
+/* The red ones last, so that none is drawn over them. */
+static void put_lines(const struct drawing *drawing)
+{
+	const struct picture *picture = &drawing->picture;
+
+	for (int red = 0; red < 2; red++)
+		for (uint32_t i = 0; i < picture->lines->len; i++)
+			if (!!picture_line(picture, i)->down == red)
+				put_line(drawing, picture_line(picture, i));
 }
 
 static uint32_t choose_plain_width(const struct picture *picture)
@@ -193,30 +203,8 @@ static uint32_t widest_tier(const struct picture *picture)
 	return times;
 }
 
-/* Frame the components of several boxes, if there are several. Returns how many that is. */
-static uint32_t choose_frames(struct drawing *drawing)
-{
-	const struct picture *picture = &drawing->picture;
-	uint32_t frames = 0;
-
-	drawing->framed = g_new0(GSList *, picture->num_components);
-	if (picture->num_components < 2)
-		return 0;
-	for (uint32_t i = picture->boxes->len; i-- > 0;) {
-		GSList **frame = &drawing->framed[picture_box(picture, i)->component];
-
-		*frame = g_slist_prepend(*frame, GUINT_TO_POINTER(i));
-	}
-	for (uint32_t c = 0; c < picture->num_components; c++) {
-		if (drawing->framed[c] && !drawing->framed[c]->next)
-			g_clear_slist(&drawing->framed[c], NULL);
-		frames += !!drawing->framed[c];
-	}
-	return frames;
-}
-
-/* By tier where most lines join two tiers, else by springs; of those only fdp knows frames. */
-static enum layout choose_layout(const struct picture *picture, uint32_t frames)
+/* By tier where most lines join two tiers, else by springs. */
+static enum layout choose_layout(const struct picture *picture)
 {
 	uint32_t level = 0;
 
@@ -230,7 +218,7 @@ static enum layout choose_layout(const struct picture *picture, uint32_t frames)
 		return widest_tier(picture) > MAX_ABREAST ? LAYOUT_COLUMNS : LAYOUT_ROWS;
 	if (picture->boxes->len > MAX_FINE_BOXES || picture->lines->len > MAX_FINE_LINES)
 		return LAYOUT_ROUGH_SPRINGS;
-	return frames > 1 ? LAYOUT_FRAMED_SPRINGS : LAYOUT_SPRINGS;
+	return LAYOUT_SPRINGS;
 }
 
 static void put_style(const struct drawing *drawing)
@@ -250,7 +238,7 @@ int dot_write(FILE *out, const struct acctopo_fabric *fabric, format_warn_fn *wa
 	struct drawing drawing = { out, fabric, names };
 
 	picture_init(&drawing.picture, fabric);
-	drawing.layout = choose_layout(&drawing.picture, choose_frames(&drawing));
+	drawing.layout = choose_layout(&drawing.picture);
 	if (drawing.layout == LAYOUT_COLUMNS)
 		picture_place(&drawing.picture);
 	drawing.plain_width = choose_plain_width(&drawing.picture);
@@ -258,14 +246,13 @@ int dot_write(FILE *out, const struct acctopo_fabric *fabric, format_warn_fn *wa
 	fputs("graph fabric {\n", out);
 	put_style(&drawing);
 	put_caption(&drawing);
-	put_boxes(&drawing);
-	for (uint32_t i = 0; i < drawing.picture.lines->len; i++)
-		put_line(&drawing, picture_line(&drawing.picture, i));
+	for (uint32_t i = 0; i < drawing.picture.boxes->len; i++)
+		put_box(&drawing, i);
+	if (drawing.layout == LAYOUT_ROWS && drawing.picture.num_components > 1)
+		put_frames(&drawing);
+	put_lines(&drawing);
 	fputs("}\n", out);
 
-	for (uint32_t c = 0; c < drawing.picture.num_components; c++)
-		g_slist_free(drawing.framed[c]);
-	g_free(drawing.framed);
 	picture_clear(&drawing.picture);
 	return 0;
 }

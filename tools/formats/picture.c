@@ -240,6 +240,15 @@ void picture_init(struct picture *picture, const struct acctopo_fabric *fabric)
 	add_lines(picture, &folding);
 }
 
+uint32_t *picture_boxes_in(const struct picture *picture)
+{
+	uint32_t *boxes_in = g_new0(uint32_t, picture->num_components);
+
+	for (uint32_t i = 0; i < picture->boxes->len; i++)
+		boxes_in[picture_box(picture, i)->component]++;
+	return boxes_in;
+}
+
 void picture_clear(struct picture *picture)
 {
 	g_array_unref(picture->boxes);

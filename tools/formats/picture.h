@@ -43,6 +43,8 @@ struct picture {
 };
 
 void picture_init(struct picture *picture, const struct acctopo_fabric *fabric);
+/* By component, how many boxes it has; to g_free(). */
+uint32_t *picture_boxes_in(const struct picture *picture);
 /* Put the tiers side by side, and the components one below another. */
 void picture_place(struct picture *picture);
 void picture_clear(struct picture *picture);

@@ -94,14 +94,12 @@ static void place_column(const struct picture *picture, const uint32_t *first_li
 void picture_place(struct picture *picture)
 {
 	uint32_t count = picture->boxes->len, length, tallest = 0;
-	g_autofree uint32_t *boxes_in = g_new0(uint32_t, picture->num_components);
+	g_autofree uint32_t *boxes_in = picture_boxes_in(picture);
 	g_autofree uint32_t *first_line = index_lines(picture);
 	g_autofree struct slot *slots = g_new(struct slot, count);
 	g_autofree struct slot **order = g_new(struct slot *, count);
 	double top = 0;
 
-	for (uint32_t i = 0; i < count; i++)
-		boxes_in[picture_box(picture, i)->component]++;
 	for (uint32_t i = 0; i < count; i++) {
 		struct box *box = picture_box(picture, i);
 

@@ -142,13 +142,15 @@ static void put_links(struct page *page)
 		if (acctopo_link_is_down(fabric, &fabric->links[i]))
 			put_link(page, &fabric->links[i].id, 1);
 
-	begin_metric(page, "link_flapping",
-		     "Unacknowledged changes of each link that dropped and came back.");
+	begin_metric(
+		page, "link_flapping",
+		"Unacknowledged changes of each link that dropped and came back within a day.");
 	for (uint32_t i = 0; i < fabric->num_links; i++) {
-		uint64_t changes = changes_of_link(fabric, &fabric->links[i]).count;
+		const struct acctopo_link *link = &fabric->links[i];
+		struct acctopo_changes changes = changes_of_link(fabric, link);
 
-		if (changes >= FLAP_CHANGES && !acctopo_link_is_down(fabric, &fabric->links[i]))
-			put_link(page, &fabric->links[i].id, changes);
+		if (changes_are_flaps(&changes, FLAP_EXPIRY) && !acctopo_link_is_down(fabric, link))
+			put_link(page, &link->id, changes.count);
 	}
 }
 

@@ -7,6 +7,8 @@
 #include "report.h"
 
 #define LIST_WIDTH 120
+/* Up to this many nodes with no working link among them are reported one by one. */
+#define MAX_SINGLED_OUT 16
 
 /* All by node index. */
 struct reach {
@@ -68,11 +70,19 @@ static void reach_clear(struct reach *reach)
 	g_free(reach->meant);
 }
 
-/* Apart from a main piece that holds together. */
+/* No two of the nodes that it should reach are together, as when a dump's own cable is out. */
+static bool is_shattered(const struct reach *reach, uint32_t v)
+{
+	return reach->meant[v] > 1 && reach->piece_size[reach->main[v]] == 1;
+}
+
 static bool is_cut_off(const struct acctopo_fabric *fabric, struct reach *reach, uint32_t v)
 {
-	return !is_faulty(fabric, v) && sets_find(reach->pieces, v) != reach->main[v] &&
-	       reach->piece_size[reach->main[v]] > 1;
+	if (is_faulty(fabric, v))
+		return false;
+	if (is_shattered(reach, v))
+		return reach->meant[v] > MAX_SINGLED_OUT;
+	return sets_find(reach->pieces, v) != reach->main[v];
 }
 
 /*
@@ -99,6 +109,10 @@ static void report_side(struct report *report, struct reach *reach, uint32_t v, 
 	if (side->len == 1)
 		report_add(report, FINDING_ISOLATED, ids, 1, "%s has no working link",
 			   names_node(report->names, *ids));
+	else if (!others)
+		report_add(report, FINDING_SPLIT, ids, side->len,
+			   "no link works among %u nodes: %s", side->len,
+			   names_list(report->names, ids, side->len, LIST_WIDTH));
 	else
 		report_add(report, FINDING_SPLIT, ids, side->len,
 			   "%u nodes are cut off from %s and %u other%s: %s", side->len,
@@ -112,14 +126,13 @@ static void check_nodes(struct report *report, struct reach *reach, uint32_t *si
 	g_autofree GArray **members = g_new0(GArray *, fabric->num_nodes);
 
 	for (uint32_t v = 0; v < fabric->num_nodes; v++) {
-		bool shattered = reach->meant[v] > 1 && reach->piece_size[reach->main[v]] == 1;
 		GArray **side = &members[sets_find(sides, v)];
 		const uint32_t *id = &fabric->nodes[v].id;
 
 		if (is_faulty(fabric, v)) {
 			report_add(report, FINDING_FAULTY_NODE, id, 1, "%s is marked faulty",
 				   names_node(report->names, *id));
-		} else if (shattered || is_cut_off(fabric, reach, v)) {
+		} else if (is_shattered(reach, v) || is_cut_off(fabric, reach, v)) {
 			*side = *side ?: g_array_new(FALSE, FALSE, sizeof(*id));
 			g_array_append_vals(*side, id, 1);
 		}
@@ -137,7 +150,7 @@ static void check_flapping(struct report *report, const struct acctopo_link *lin
 	struct acctopo_changes changes = changes_of_link(report->fabric, link);
 	g_autofree char *ago = NULL;
 
-	if (changes.count < FLAP_CHANGES || when_age(changes.time_ns) >= expire)
+	if (!changes_are_flaps(&changes, expire))
 		return;
 	ago = when_ago(changes.time_ns);
 	report_link(report, FINDING_FLAPPING, &link->id,

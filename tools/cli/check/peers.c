@@ -52,27 +52,30 @@ static bool among_first(const struct peers *peers, const struct role *role, uint
 }
 
 /*
- * The nodes on a mesh's rim lack links by design, and lie between two more of them. Those
- * that faults leave short are scattered, unless nearly all nodes are neighbours.
+ * The nodes on a mesh's rim lack links by design, and lie between two more of them, or at
+ * a ladder's end beside one. Those that faults leave short are scattered, unless nearly all
+ * nodes are neighbours.
  */
 static bool short_ones_form_rim(const struct peers *peers, const struct role *role)
 {
 	uint32_t on_rim = 0;
 
 	for (uint32_t i = 0; i < role->num_short; i++) {
-		uint32_t v = role->members[i].node, beside = 0;
+		uint32_t v = role->members[i].node, neighbours = 0, beside = 0;
 
-		net_for_each_arc(arc, peers->net, v)
+		net_for_each_arc(arc, peers->net, v) {
+			neighbours += among_first(peers, role, role->size, peers->net->to[arc]);
 			beside += among_first(peers, role, role->num_short, peers->net->to[arc]);
-		on_rim += beside >= 2 && 4 * net_degree(peers->net, v) <= role->size;
+		}
+		on_rim += beside >= (neighbours == 2 ? 1 : 2) && 4 * neighbours <= role->size;
 	}
 	return 2 * on_rim > role->num_short;
 }
 
-static bool all_in_chains(const struct role *role)
+static bool all_in_trees(const struct role *role)
 {
 	for (uint32_t i = 0; i < role->size; i++)
-		if (!role->members[i].in_chain)
+		if (!role->members[i].in_tree)
 			return false;
 	return true;
 }
@@ -87,7 +90,7 @@ static bool sets_a_standard(const struct peers *peers, const struct role *role)
 		return false;
 	if (!role->flat)
 		return true;
-	return role->num_short + role->num_usual == role->size && !all_in_chains(role) &&
+	return role->num_short + role->num_usual == role->size && !all_in_trees(role) &&
 	       !short_ones_form_rim(peers, role);
 }
 

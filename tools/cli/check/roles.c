@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "common/output.h"
+#include "common/sets.h"
 #include "roles.h"
 
 static void count_links(const struct cabling *cabling, struct member *member)
@@ -28,14 +29,32 @@ static void note_islands(const struct cabling *cabling, struct member *members)
 
 		for (uint32_t j = 0; j < island->size; j++) {
 			uint32_t id = islands->members[island->first_member + j];
-			struct member *member =
-				&members[acctopo_fabric_index(&cabling->mended, id)];
 
-			member->island_size = island->size;
-			member->in_chain = island->topology == ACCTOPO_TOPOLOGY_LINEAR;
+			members[acctopo_fabric_index(&cabling->mended, id)].island_size =
+				island->size;
 		}
 	}
 	acctopo_analysis_free(islands);
+}
+
+static void note_trees(const struct cabling *cabling, struct member *members)
+{
+	const struct net *net = cabling->net;
+	g_autofree uint32_t *sets = sets_new(net->num_nodes);
+	/* By set: twice its nodes, less its arcs, which leaves 2 for a tree. */
+	g_autofree int *surplus = g_new0(int, net->num_nodes + 1);
+
+	for (uint32_t v = 0; v < net->num_nodes; v++)
+		net_for_each_arc(arc, net, v)
+			if (!cabling_slope(cabling, v, net->to[arc]))
+				sets_join(sets, v, net->to[arc]);
+	for (uint32_t v = 0; v < net->num_nodes; v++) {
+		surplus[sets_find(sets, v)] += 2;
+		net_for_each_arc(arc, net, v)
+			surplus[sets_find(sets, v)] -= !cabling_slope(cabling, v, net->to[arc]);
+	}
+	for (uint32_t v = 0; v < net->num_nodes; v++)
+		members[v].in_tree = surplus[sets_find(sets, v)] == 2;
 }
 
 static int compare_roles(const struct member *a, const struct member *b)
@@ -79,6 +98,7 @@ struct member *roles_sort(const struct cabling *cabling)
 		count_links(cabling, &members[v]);
 	}
 	note_islands(cabling, members);
+	note_trees(cabling, members);
 
 	qsort(members, count, sizeof(*members), compare_served);
 	for (uint32_t first = 0; first < count; first += run) {

@@ -17,8 +17,8 @@ struct member {
 	bool minor;
 	/* Its links to the tier below, to its own and to the one above. */
 	uint32_t down, level, up;
-	/* Its island is a simple path. */
-	bool in_chain;
+	/* The links within its tier form no cycle where it is, as in a daisy chain. */
+	bool in_tree;
 };
 
 /* How many hosts a leaf has is the site's choice, so only these links are compared. */
