@@ -1,0 +1,200 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Reads the names and the numbers of a matrix. */
+#include <string.h>
+
+#include "frame.h"
+#include "matrix.h"
+#include "numeral.h"
+
+/* Rows and columns for titles, names and notes. */
+#define MARGIN 64
+/* Within these, no sum or ratio of cells overflows. */
+#define MIN_CELL 1e-100
+#define MAX_CELL 1e100
+
+struct job {
+	struct reader *reader;
+	uint32_t max_size;
+	struct matrix *matrix;
+	struct frame frame;
+	/* For each column of the file, the row of the same name. */
+	uint32_t *row_of;
+	/* The decimal mark, or 0 if nothing in the file tells it. */
+	char mark;
+};
+
+static const char *column_name(const struct frame *frame, uint32_t column)
+{
+	const char *name = frame->header->cells[frame->header_left + column];
+
+	/* NumPy writes its header as a comment. */
+	return frame->header_left + column ? name : name + strspn(name, "# ");
+}
+
+static bool is_total(const char *folded)
+{
+	return g_strv_contains((const char *[]){ "total", "totals", "grand total", "sum", NULL },
+			       folded);
+}
+
+static int read_row_names(struct job *job, GHashTable *rows)
+{
+	const struct frame *frame = &job->frame;
+
+	job->matrix->names = g_new0(char *, frame->size + 1);
+	for (uint32_t i = 0; i < frame->size; i++) {
+		const char *name = frame->row_names ? row_cell(&frame->rows[i], frame->left - 1) :
+						      column_name(frame, i);
+		char *folded = g_ascii_strdown(name, -1);
+		bool total = is_total(folded);
+
+		job->matrix->names[i] = g_strdup(name);
+		job->reader->line = frame->row_names ? frame->rows[i].line : frame->header->line;
+		if (!g_hash_table_insert(rows, folded, GUINT_TO_POINTER(i + 1)))
+			return reader_fail(job->reader, "the name '%.64s' comes twice", name);
+		if (!*name)
+			return reader_fail(job->reader, "name %u of %u is empty", i + 1,
+					   frame->size);
+		if (total)
+			return reader_fail(job->reader,
+					   "'%s' is no node; delete the row and column of totals",
+					   name);
+	}
+	return 0;
+}
+
+/* Columns may come in another order than the rows. */
+static int read_names(struct job *job)
+{
+	g_autoptr(GHashTable) rows = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	const struct frame *frame = &job->frame;
+	int err = frame->row_names || frame->header ? read_row_names(job, rows) : 0;
+
+	for (uint32_t i = 0; !err && i < frame->size; i++) {
+		g_autofree char *folded = NULL;
+
+		job->row_of[i] = i;
+		if (!frame->header)
+			continue;
+		folded = g_ascii_strdown(column_name(frame, i), -1);
+		job->row_of[i] = GPOINTER_TO_UINT(g_hash_table_lookup(rows, folded)) - 1;
+		job->reader->line = frame->header->line;
+		if (!g_hash_table_remove(rows, folded))
+			err = reader_fail(job->reader, "the column '%.64s' has no row of its own",
+					  column_name(frame, i));
+	}
+	return err;
+}
+
+/*
+ * The first cell that can be read in one way only tells the mark. Failing that, commas or
+ * blanks between bare cells go with a point.
+ */
+static char find_mark(const struct frame *frame, char separator)
+{
+	bool commas = false;
+	double value;
+
+	for (uint32_t i = 0; i < frame->size; i++) {
+		for (uint32_t j = 0; j < frame->size; j++) {
+			const char *cell = row_cell(&frame->rows[i], frame->left + j);
+			bool point;
+
+			if (!strpbrk(cell, ".,"))
+				continue;
+			point = numeral_read(cell, '.', &value);
+			if (point != numeral_read(cell, ',', &value))
+				return point ? '.' : ',';
+			commas |= !!strchr(cell, ',');
+		}
+	}
+	return !commas && strchr(", |", separator) ? '.' : 0;
+}
+
+/* What is wrong with a cell, or NULL. */
+static const char *read_cell(const char *cell, char mark, bool diagonal, double *value)
+{
+	if (!numeral_read(cell, mark ?: '.', value)) {
+		if (diagonal && (!*cell || (!cell[1] && strchr("-xX", *cell))))
+			return NULL;
+		if (!*cell)
+			return "is empty; write 0 for no traffic";
+		return numeral_is(cell) ? "has another decimal mark than the cells before it" :
+					  "is not a number";
+	}
+	if (*value < 0)
+		return "is negative";
+	if (!mark && strpbrk(cell, ".,"))
+		return "could have decimals or thousands; save it without a thousands mark, or with a fourth decimal";
+	if (*value > MAX_CELL || (*value && *value < MIN_CELL))
+		return "is outside the range from " G_STRINGIFY(MIN_CELL) " to " G_STRINGIFY(
+			MAX_CELL);
+	return NULL;
+}
+
+static int read_cells(struct job *job)
+{
+	const struct frame *frame = &job->frame;
+	bool any = false;
+
+	job->matrix->cells = g_new0(double, (size_t)frame->size * frame->size);
+	for (size_t i = 0; i < frame->size; i++) {
+		job->reader->line = frame->rows[i].line;
+		for (uint32_t j = 0; j < frame->size; j++) {
+			const char *cell = row_cell(&frame->rows[i], frame->left + j), *flaw;
+			bool diagonal = job->row_of[j] == i;
+			double value;
+
+			flaw = read_cell(cell, job->mark, diagonal, &value);
+			if (flaw)
+				return reader_fail(job->reader, "column %u: '%.32s' %s",
+						   frame->left + j + 1, cell, flaw);
+			if (diagonal || !value)
+				continue;
+			job->matrix->cells[i * frame->size + job->row_of[j]] = value;
+			any = true;
+		}
+	}
+	job->reader->line = 0;
+	return any ? 0 : reader_fail(job->reader, "it has no traffic: all is 0 off the diagonal");
+}
+
+static int parse(struct reader *reader, void *data)
+{
+	struct sheet sheet __sheet_cleanup = {};
+	struct job *job = data;
+	int err = sheet_read(reader, job->max_size + MARGIN, &sheet);
+
+	job->reader = reader;
+	if (!err)
+		err = frame_find(reader, &sheet, &job->frame);
+	if (err == -E2BIG || (!err && job->frame.size > job->max_size)) {
+		reader->line = 0;
+		return reader_fail(reader, "it is past this command's limit of %u rows and columns",
+				   job->max_size);
+	}
+	if (err)
+		return err;
+	job->matrix->size = job->frame.size;
+	job->mark = find_mark(&job->frame, sheet.separator);
+	return read_names(job) ?: read_cells(job);
+}
+
+int matrix_read(const char *path, const GString *text, uint32_t max_size, struct matrix *matrix)
+{
+	g_autofree uint32_t *row_of = g_new(uint32_t, max_size);
+	struct job job = { .max_size = max_size, .matrix = matrix, .row_of = row_of };
+	int err;
+
+	*matrix = (struct matrix){};
+	err = reader_run(path, text, NULL, parse, &job);
+	if (err)
+		matrix_clear(matrix);
+	return err;
+}
+
+void matrix_clear(struct matrix *matrix)
+{
+	g_clear_pointer(&matrix->names, g_strfreev);
+	g_clear_pointer(&matrix->cells, g_free);
+}
