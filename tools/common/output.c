@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Everything that the commands print goes through here. */
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -171,20 +172,30 @@ FILE *output_open(struct output *output, const char *path)
 	return output->file;
 }
 
+/* A signal waits until the new file has its name or is gone, so that no scrap is left. */
+static void replace_file(const char *path, const char *data, size_t size)
+{
+	g_autofree char *target = realpath(path, NULL);
+	g_autoptr(GError) error = NULL;
+	sigset_t all, before;
+	struct stat st;
+
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, &before);
+	if (!g_file_set_contents_full(target ?: path, data, size, G_FILE_SET_CONTENTS_CONSISTENT,
+				      stat(path, &st) ? DEFFILEMODE : st.st_mode & ACCESSPERMS,
+				      &error))
+		die("cannot write %s: %s", path, error->message);
+	sigprocmask(SIG_SETMASK, &before, NULL);
+}
+
 void output_close(struct output *output)
 {
-	g_autoptr(GError) error = NULL;
-	g_autofree char *target = NULL;
-
 	if (!output->path)
 		return;
 	if (ferror(output->file) || fclose(output->file))
 		die("cannot write %s: %m", output->path);
-	if (!output->data)
-		return;
-
-	target = realpath(output->path, NULL);
-	if (!g_file_set_contents(target ?: output->path, output->data, output->size, &error))
-		die("cannot write %s: %s", output->path, error->message);
+	if (output->data)
+		replace_file(output->path, output->data, output->size);
 	free(output->data);
 }
