@@ -5,18 +5,36 @@
 
 #include "reader.h"
 
-#define ROW_FIELDS 3
+#define MAX_COLUMNS 32
+
+/* The fields of a plain row, in their order. */
+enum role {
+	SOURCE,
+	TARGET,
+	LATENCY,
+	NUM_ROLES
+};
 
 struct row {
-	const char *fields[ROW_FIELDS];
+	/* Without the empty ones at the end. */
+	const char *fields[MAX_COLUMNS];
+	bool quoted[MAX_COLUMNS];
 	unsigned int count;
 	/* The one separator that it was split at, or an empty string. */
 	char separator[2];
-	/* Which kinds of separator stand between fields. */
+	/* Which kinds of separator part it. */
 	bool commas;
 	bool blanks;
-	/* Why it is no row of an edge list, or NULL. */
+	/* Why it could not be split to its end, or NULL. */
 	const char *fault;
+};
+
+struct header {
+	/* Of its columns, or 0 if there is no header. */
+	unsigned int count;
+	char separator[2];
+	/* For each role; MAX_COLUMNS if none has it. */
+	unsigned int columns[NUM_ROLES];
 };
 
 /* Any run of blanks, or a comma or semicolon, parts fields. */
@@ -29,18 +47,25 @@ struct row {
  * its fields. They last until the next line is read.
  */
 bool next_row(struct reader *reader, const char *separators, struct row *row);
+/* Why it is not "A [B [latency]]", or NULL. */
+const char *plain_row_fault(const struct row *row);
 
 bool is_digits(const char *text);
 bool is_number(const char *text);
+/* How many of the first two fields are ids. */
+unsigned int count_ids(const struct row *row);
 
-/* A heading of the first or the second column, such as "source" or "target". */
-bool is_heading(const char *text, unsigned int column);
+/* A heading such as "source" or "target". */
+bool is_heading(const char *text, enum role role);
 bool is_header(const struct row *row);
-int check_header(struct reader *reader, const struct row *row);
+int read_header(struct reader *reader, const struct row *row, struct header *header);
+/* Leave the reader at the first row of data, and fill @header if there is one. */
+int skip_heading(struct reader *reader, struct header *header);
+/* Make a plain row of one that stands under @header. */
+void pick_columns(struct reader *reader, struct header *header, struct row *row);
 
-/* Leave the reader at the first row of data. @header has no fields if there is none. */
-int skip_heading(struct reader *reader, struct row *header);
-/* Once all is read, with links that hold indexes: warn of names that may be mere words. */
-void doubt_names(struct reader *reader);
+/* Once all is read, with links that hold indexes: warn of what may be meant otherwise. */
+void doubt_first_row(struct reader *reader);
+void doubt_letter_case(struct reader *reader);
 
 #endif

@@ -6,7 +6,7 @@
 
 #define MAX_TITLE_ROWS 5
 
-bool is_heading(const char *text, unsigned int column)
+bool is_heading(const char *text, enum role role)
 {
 	static const char *const words[][6] = {
 		{ "source", "src", "from" },
@@ -14,7 +14,9 @@ bool is_heading(const char *text, unsigned int column)
 	};
 	static const char *const endings[] = { "", "node", "id", "name", "host", "gpu" };
 
-	for (const char *const *word = words[column]; *word; word++) {
+	if (role == LATENCY)
+		return after_prefix(text, "latency");
+	for (const char *const *word = words[role]; *word; word++) {
 		const char *rest = after_prefix(text, *word);
 
 		for (size_t i = 0; rest && i < ARRAY_SIZE(endings); i++)
@@ -24,46 +26,114 @@ bool is_heading(const char *text, unsigned int column)
 	return false;
 }
 
-bool is_header(const struct row *row)
+/* The first column from @from on that is headed for @role, or MAX_COLUMNS. */
+static unsigned int find_column(const struct row *row, enum role role, unsigned int from)
 {
-	bool has[2] = {};
-
-	if (row->count < 2 || is_digits(row->fields[0]) || is_digits(row->fields[1]))
-		return false;
-	for (unsigned int i = 0; i < row->count; i++) {
-		has[0] |= is_heading(row->fields[i], 0);
-		has[1] |= is_heading(row->fields[i], 1);
-	}
-	return (has[0] && has[1]) || (row->count == 3 && after_prefix(row->fields[2], "latency"));
+	for (unsigned int i = from; i < row->count; i++)
+		if (is_heading(row->fields[i], role))
+			return i;
+	return MAX_COLUMNS;
 }
 
-/* A third column of rates or microseconds must not pass for nanoseconds. */
-int check_header(struct reader *reader, const struct row *row)
+static bool names_both_ends(const struct row *row)
 {
-	const char *heading = row->fields[2], *unit;
+	return find_column(row, SOURCE, 0) < MAX_COLUMNS &&
+	       find_column(row, TARGET, 0) < MAX_COLUMNS;
+}
 
-	if (row->fault)
-		return reader_fail(reader, "in the header %s; keep two ends and latency_ns",
-				   row->fault);
-	if (!heading)
-		return 0;
-	unit = after_prefix(heading, "latency") ?: heading;
+bool is_header(const struct row *row)
+{
+	/* "Links from A to B" is a title. */
+	if (count_ids(row) || (row->count > NUM_ROLES && !*row->separator))
+		return false;
+	return names_both_ends(row) ||
+	       (row->count == NUM_ROLES && is_heading(row->fields[LATENCY], LATENCY));
+}
+
+/* A column of rates or microseconds must not pass for nanoseconds. */
+static int check_latency(struct reader *reader, const char *heading)
+{
+	const char *unit = after_prefix(heading, "latency") ?: heading;
+
 	unit += strspn(unit, "_- ([");
 	if (!*unit || after_prefix(unit, "ns"))
 		return 0;
 	if (g_ascii_strcasecmp(heading, "weight"))
 		return reader_fail(
 			reader,
-			"the third column is '%.32s', but can only be latency_ns, after the two ends; move, rename or remove it",
+			"the column '%.32s' stands where only latency_ns can; convert, rename or remove it",
 			heading);
 	reader_warn(reader, "the column '%s' is read as latency_ns", heading);
 	return 0;
 }
 
-static unsigned int count_ids(const struct row *row)
+int read_header(struct reader *reader, const struct row *row, struct header *header)
 {
-	return (row->count && is_digits(row->fields[0])) +
-	       (row->count > 1 && is_digits(row->fields[1]));
+	unsigned int *columns = header->columns;
+
+	*header = (struct header){ row->count, { *row->separator }, { SOURCE, TARGET, LATENCY } };
+	if (row->fault)
+		return reader_fail(reader, "in the header %s; keep two ends and latency_ns",
+				   row->fault);
+	if (!names_both_ends(row))
+		return check_latency(reader, row->fields[LATENCY]);
+
+	for (enum role role = 0; role < NUM_ROLES; role++) {
+		unsigned int again;
+
+		columns[role] = find_column(row, role, 0);
+		again = find_column(row, role, columns[role] + 1);
+		if (again < MAX_COLUMNS)
+			return reader_fail(
+				reader, "the columns '%.32s' and '%.32s' mean the same; keep one",
+				row->fields[columns[role]], row->fields[again]);
+	}
+	if (row->count == NUM_ROLES && !g_ascii_strcasecmp(row->fields[LATENCY], "weight"))
+		columns[LATENCY] = LATENCY;
+	for (unsigned int i = 0; i < row->count; i++)
+		if (*row->fields[i] && i != columns[SOURCE] && i != columns[TARGET] &&
+		    i != columns[LATENCY])
+			reader_warn(reader, "the column '%.32s' is passed over", row->fields[i]);
+	if (columns[LATENCY] == MAX_COLUMNS)
+		return 0;
+	return check_latency(reader, row->fields[columns[LATENCY]]);
+}
+
+static const char *misfit(const struct header *header, const struct row *row)
+{
+	bool is_plain = header->count <= NUM_ROLES && header->columns[SOURCE] < LATENCY &&
+			header->columns[TARGET] < LATENCY;
+
+	if (is_plain)
+		return row->count > NUM_ROLES ? "there are more than three fields" : NULL;
+	if (row->count > header->count)
+		return "there are more fields than the header has columns";
+	/* Only commas keep the place of an empty cell. */
+	if (row->count < header->count && (!row->commas || row->blanks))
+		return "there are fewer fields than the header has columns";
+	return NULL;
+}
+
+void pick_columns(struct reader *reader, struct header *header, struct row *row)
+{
+	struct row plain = { .commas = row->commas, .blanks = row->blanks };
+
+	plain.fault = row->fault ?: misfit(header, row);
+	if (header->count == LATENCY && row->count == NUM_ROLES) {
+		reader_warn(
+			reader,
+			"the header has two columns; of three fields the last is read as latency_ns");
+		header->columns[LATENCY] = header->count++;
+	}
+	for (enum role role = 0; role < NUM_ROLES; role++) {
+		unsigned int column = header->columns[role];
+
+		plain.fields[role] = column < row->count ? row->fields[column] : "";
+		plain.quoted[role] = column < row->count && row->quoted[column];
+		if (*plain.fields[role] || role == SOURCE)
+			plain.count = role + 1;
+	}
+	*row = plain;
 }
 
 static bool has_only_ids(const struct row *row)
@@ -73,11 +143,13 @@ static bool has_only_ids(const struct row *row)
 
 static bool could_be_edge(const struct row *row)
 {
-	return !row->fault && (row->count == 2 || (row->count == 3 && is_number(row->fields[2])));
+	if (plain_row_fault(row) || (row->commas && row->blanks))
+		return false;
+	return row->count == 2 || (row->count == 3 && is_number(row->fields[LATENCY]));
 }
 
 /* Go past a header and the title above it, if the file starts so. */
-static int skip_header(struct reader *reader, struct row *header)
+static int skip_header(struct reader *reader, struct header *header)
 {
 	/* By whether commas part it: a title is told from an edge by its separator too. */
 	bool edge_above[2] = {};
@@ -100,14 +172,12 @@ static int skip_header(struct reader *reader, struct row *header)
 		reader_warn(reader, "the text from line %u to this header is taken for a title",
 			    first);
 	reader->guessed = false;
-	*header = row;
-	return check_header(reader, &row);
+	return read_header(reader, &row, header);
 }
 
 /* Words over nothing but ids are a heading, whatever they are. How many rows of them? */
-static int count_rows_above_ids(struct reader *reader)
+static int count_rows_above_ids(struct reader *reader, unsigned int *widest)
 {
-	bool any_id = false, any_edge = false;
 	struct row row;
 	int rows = 0;
 
@@ -115,67 +185,30 @@ static int count_rows_above_ids(struct reader *reader)
 		if (has_only_ids(&row)) {
 			if (!rows)
 				return 0;
-			any_id = true;
-			any_edge |= row.count > 1;
-		} else if (any_id || rows++ == MAX_TITLE_ROWS ||
+			*widest = MAX(*widest, row.count);
+		} else if (*widest || rows++ == MAX_TITLE_ROWS ||
 			   (could_be_edge(&row) && count_ids(&row))) {
 			return 0;
 		}
 	}
-	return any_edge ? rows : 0;
+	return *widest > 1 ? rows : 0;
 }
 
-int skip_heading(struct reader *reader, struct row *header)
+int skip_heading(struct reader *reader, struct header *header)
 {
 	int rows, err = skip_header(reader, header);
+	unsigned int widest = 0;
 	struct row row;
 
 	if (err || header->count)
 		return err;
 	reader_rewind(reader);
-	rows = count_rows_above_ids(reader);
+	rows = count_rows_above_ids(reader, &widest);
 	reader_rewind(reader);
-	for (; !err && rows && next_row(reader, ANY_SEPARATOR, &row); rows--) {
+	for (; !err && rows && next_row(reader, TABLE_SEPARATORS, &row); rows--) {
 		reader_warn(reader, "this line is taken for a heading, since only ids follow");
-		if (rows == 1 && row.count == 3 && row.commas && !row.blanks)
-			err = check_header(reader, &row);
+		if (rows == 1 && row.count == NUM_ROLES && widest == NUM_ROLES)
+			err = check_latency(reader, row.fields[LATENCY]);
 	}
 	return err;
-}
-
-/* Whether the first @count nodes are unlike the rest, which all have numbers in their names. */
-static bool stand_apart(const struct acctopo_fabric *fabric, uint32_t count)
-{
-	const char *first = fabric->nodes[0].name;
-	size_t stem = strcspn(first, G_CSET_DIGITS);
-
-	for (uint32_t i = count - 1; i < fabric->num_links; i++)
-		if (fabric->links[i].id.a < count)
-			return false;
-	for (uint32_t i = count; i < fabric->num_nodes; i++) {
-		const char *name = fabric->nodes[i].name;
-
-		if (!strpbrk(name, G_CSET_DIGITS) || !strncmp(name, first, stem))
-			return false;
-	}
-	return fabric->num_links >= count;
-}
-
-void doubt_names(struct reader *reader)
-{
-	const struct acctopo_fabric *fabric = reader->fabric;
-	struct row row;
-
-	reader_rewind(reader);
-	if (!next_row(reader, ANY_SEPARATOR, &row) || count_ids(&row))
-		return;
-	if (reader->guessed && !fabric->num_links)
-		reader_warn(
-			reader,
-			"this is read as an edge list that has names and no edge; a row is 'A B [latency_ns]'");
-	else if (stand_apart(fabric, MIN(row.count, 2)))
-		reader_warn(
-			reader,
-			"'%s' is read as a node, though no edge below has it; if this line is a heading, start it with '#'",
-			row.fields[0]);
 }

@@ -89,24 +89,35 @@ static bool parse_latency(const char *text, uint32_t *latency)
 	return *latency == value;
 }
 
+/* As in "NodeName=gpu1", from some other file of settings. */
+static bool is_setting(const struct row *row)
+{
+	size_t key = strspn(row->fields[0], G_CSET_a_2_z G_CSET_A_2_Z "_");
+
+	return key && row->fields[0][key] == '=' && !row->quoted[0];
+}
+
 static int read_row(struct edge_list *list, const struct row *row)
 {
+	const char *fault = plain_row_fault(row);
 	struct acctopo_link link = { { 0, ACCTOPO_NO_PORT, 0, ACCTOPO_NO_PORT } };
 	int a, b;
 
-	if (row->fault)
-		return bad_row(list->reader, row->fault);
+	if (fault)
+		return bad_row(list->reader, fault);
+	if (list->reader->guessed && is_setting(row))
+		return bad_row(list->reader, "a field looks like KEY=VALUE");
 	/* "switch,GPU 0" may be two names, or two and a latency. */
-	if (row->commas && row->blanks && !(is_digits(row->fields[0]) && is_digits(row->fields[1])))
+	if (row->commas && row->blanks && count_ids(row) < 2)
 		return bad_row(list->reader, "both blanks and commas part the fields");
-	if (row->count == 3 && !parse_latency(row->fields[2], &link.latency_ns))
+	if (row->count == 3 && !parse_latency(row->fields[LATENCY], &link.latency_ns))
 		return bad_row(list->reader,
-			       "the third field is no whole number of nanoseconds below 2^32");
+			       "the latency is no whole number of nanoseconds below 2^32");
 
-	a = find_node(list, row->fields[0]);
+	a = find_node(list, row->fields[SOURCE]);
 	if (a < 0 || row->count == 1)
 		return MIN(a, 0);
-	b = find_node(list, row->fields[1]);
+	b = find_node(list, row->fields[TARGET]);
 	if (b < 0)
 		return b;
 	link.id.a = a;
@@ -151,26 +162,29 @@ static void assign_ids(struct edge_list *list)
 
 int edges_read(struct reader *reader)
 {
-	g_autoptr(GHashTable)
-		by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	g_autoptr(GHashTable) by_id = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) by_name = name_table_new(), by_id = id_table_new();
 	struct edge_list list = { reader, by_id, by_name };
-	struct row header = {}, row;
+	struct header header = {};
 	int err = skip_heading(reader, &header);
+	struct row row;
 
 	while (!err && next_row(reader, header.separator, &row)) {
 		/* Files that were joined repeat their header. */
-		if (header.count && is_header(&row))
-			err = check_header(reader, &row);
-		else
-			err = read_row(&list, &row);
+		if (header.count && is_header(&row)) {
+			err = read_header(reader, &row, &header);
+			continue;
+		}
+		if (header.count)
+			pick_columns(reader, &header, &row);
+		err = read_row(&list, &row);
 	}
-	if (err)
+	if (err || !reader->fabric->num_nodes)
 		return err;
 	if (g_hash_table_size(by_name) && g_hash_table_size(by_id))
 		doubt_mixture(&list);
 	else if (!header.count)
-		doubt_names(reader);
+		doubt_first_row(reader);
+	doubt_letter_case(reader);
 	assign_ids(&list);
 	return 0;
 }

@@ -47,13 +47,59 @@ static char *bare_end(char *field, const struct row *row)
 	return end;
 }
 
-/* Bare, these are the signs of other notations: "0 -> 1", "(0, 1)" and "a|b". */
-static const char *check_bare(const char *at, const char *end)
+/* What a spreadsheet shows for a formula that failed is no comment. */
+static bool is_error_cell(const char *text)
 {
+	static const char *const cells[] = { "#N/A",   "#REF!", "#VALUE!", "#DIV/0!",
+					     "#NAME?", "#NUM!", NULL };
+
+	return *text == '#' && starts_with_any(text, cells);
+}
+
+static const char *split(char *line, struct row *row)
+{
+	unsigned int commas;
+	char *at = skip_gap(line, row, &commas);
+
+	/* NetworkX ends a row with "{}" where an edge has no data. */
+	while (*at && *at != '#' && (row->count != 2 || strcmp(at, "{}"))) {
+		bool quoted = *at == '"', blank_gap = row->count && !commas;
+		char *field = at, *end = quoted ? unquote(at) : bare_end(at, row);
+		unsigned int empty = commas - (commas && row->count);
+
+		if (!end)
+			return "a quote is not closed";
+		if (row->count + empty >= MAX_COLUMNS)
+			return "there are more than " G_STRINGIFY(MAX_COLUMNS) " fields";
+		at = skip_gap(end, row, &commas);
+		if (at == end && *at && *at != '#')
+			return "text follows a closing quote";
+		if (*at == '#' && !is_blank(at[-1]) && at[1] && !is_blank(at[1]) &&
+		    !is_error_cell(at))
+			return "a '#' within a field would start a comment";
+
+		while (empty--)
+			row->fields[row->count++] = "";
+		row->quoted[row->count] = quoted;
+		row->fields[row->count++] = field;
+		row->commas |= commas;
+		row->blanks |= blank_gap;
+		*end = '\0';
+	}
+	return is_error_cell(at) ? "a cell holds a spreadsheet's error" : NULL;
+}
+
+/* Bare, these are the signs of other notations: "0 -> 1", "(0, 1)" and "a|b". */
+static const char *check_bare(const char *at)
+{
+	const char *user = strchr(at, '@');
 	bool has_word = false;
 	int depth = 0;
 
-	for (; at < end; at++) {
+	/* As when cat has shown a file without a last line end. */
+	if (user && (strstr(user, ":~") || strstr(user, ":/")))
+		return "a shell's prompt has run into a field";
+	for (; *at; at++) {
 		if (g_ascii_isalnum(*at) || *at == '_' || *at & 0x80) {
 			has_word = true;
 			continue;
@@ -67,37 +113,19 @@ static const char *check_bare(const char *at, const char *end)
 	return depth ? "a bracket does not close within its field" : NULL;
 }
 
-static const char *split(char *line, struct row *row)
+const char *plain_row_fault(const struct row *row)
 {
-	unsigned int commas;
-	char *at = skip_gap(line, row, &commas);
+	const char *fault = row->fault;
 
-	/* NetworkX ends a row with "{}" where an edge has no data. */
-	while (*at && *at != '#' && (row->count != 2 || strcmp(at, "{}"))) {
-		bool quoted = *at == '"';
-		char *field = at, *end = quoted ? unquote(at) : bare_end(at, row);
-		const char *fault = quoted ? NULL : check_bare(field, end);
-
-		if (fault)
-			return fault;
-		if (!end)
-			return "a quote is not closed";
-		if (commas > !!row->count || !*field)
-			return "a field is empty";
-		if (row->count == ROW_FIELDS)
-			return "there are more than three fields";
-		row->commas |= commas;
-		row->blanks |= row->count && !commas;
-		row->fields[row->count++] = field;
-
-		at = skip_gap(end, row, &commas);
-		if (at == end && *at && *at != '#')
-			return "text follows a closing quote";
-		if (*at == '#' && !is_blank(at[-1]) && at[1] && !is_blank(at[1]))
-			return "a '#' within a field would start a comment";
-		*end = '\0';
+	for (unsigned int i = 0; !fault && i < row->count; i++) {
+		if (i == NUM_ROLES)
+			fault = "there are more than three fields";
+		else if (!*row->fields[i])
+			fault = "a field is empty";
+		else if (!row->quoted[i])
+			fault = check_bare(row->fields[i]);
 	}
-	return NULL;
+	return fault;
 }
 
 bool next_row(struct reader *reader, const char *separators, struct row *row)
@@ -106,7 +134,8 @@ bool next_row(struct reader *reader, const char *separators, struct row *row)
 
 	while ((line = reader_line(reader))) {
 		/* A line such as "sep=;" tells a spreadsheet the separator. */
-		if (is_prompt(line) || (after_prefix(line, "sep=") && strlen(line) <= 5))
+		if ((is_prompt(line) && !is_error_cell(line)) ||
+		    (after_prefix(line, "sep=") && strlen(line) <= 5))
 			continue;
 		*row = (struct row){ .separator = { line[strcspn(line, separators)] } };
 		row->fault = split(line, row);
@@ -131,4 +160,10 @@ bool is_number(const char *text)
 
 	g_ascii_strtod(text, &end);
 	return !*end && !g_ascii_isalpha(*text);
+}
+
+unsigned int count_ids(const struct row *row)
+{
+	return (row->count && is_digits(row->fields[0])) +
+	       (row->count > 1 && is_digits(row->fields[1]));
 }

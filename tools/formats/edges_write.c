@@ -16,20 +16,20 @@ static bool can_write(const char *name)
 		if (*at != ' ' && !g_unichar_isgraph(g_utf8_get_char(at)))
 			return false;
 	return (g_unichar_isalnum(g_utf8_get_char(name)) || *name == '_') && !is_number(name) &&
-	       name[strspn(name, G_CSET_DIGITS " ")] && !is_heading(name, 0) &&
-	       !is_heading(name, 1);
+	       name[strspn(name, G_CSET_DIGITS " ")] && !is_heading(name, SOURCE) &&
+	       !is_heading(name, TARGET);
 }
 
 static bool can_use_names(const struct acctopo_fabric *fabric, format_warn_fn *warn)
 {
-	g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autoptr(GHashTable) names = name_table_new();
 	bool any = false, all = true;
 
 	for (uint32_t i = 0; i < fabric->num_nodes; i++) {
 		char *name = fabric->nodes[i].name;
 
 		any |= *name;
-		all = all && can_write(name) && g_hash_table_add(names, name);
+		all = all && can_write(name) && g_hash_table_add(names, g_strdup(name));
 	}
 	if (any && !all)
 		warn("nodes are written as ids, since some names are missing, shared or not plain text; JSON keeps them");

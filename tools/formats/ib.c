@@ -17,12 +17,15 @@ static bool has_any(const char *text, const char *const *words)
 /* An adapter describes itself as "HOST DEVICE" only once its host has told it to. */
 static void set_host(struct acctopo_node *node)
 {
-	static const char *const defaults[] = { "Mellanox Technologies", " ConnectX",
-						" InfiniHost",		 " InfiniPath",
-						"Infiniband HCA",	 NULL };
+	static const char *const vendors[] = { "Mellanox Technologies", "Infiniband HCA",
+					       " InfiniPath", NULL };
+	static const char *const devices[] = { "HCA-", "mlx4_", "mlx5_", "hfi1_", NULL };
+	static const char *const models[] = { " ConnectX", " InfiniHost", " BlueField", NULL };
 	static const char *const unset[] = { "localhost", "localhost.localdomain", "(none)", NULL };
+	const char *name = node->name;
 
-	if (has_any(node->name, defaults) || g_str_has_prefix(node->name, "HCA-"))
+	if (has_any(name, vendors) || (starts_with_any(name, devices) && !strchr(name, ' ')) ||
+	    (g_str_has_prefix(name, "MT") && has_any(name, models)))
 		return;
 	memcpy(node->host, node->name, strcspn(node->name, " \t"));
 	if (g_strv_contains(unset, node->host))
@@ -82,6 +85,16 @@ int ib_add_port(struct ib_dump *dump, const struct ib_end *end)
 static void *port_key(const struct ib_end *end)
 {
 	return GUINT_TO_POINTER(end->node * (IB_MAX_PORT + 1) + end->port);
+}
+
+int ib_list_port(struct ib_dump *dump, const struct ib_end *end)
+{
+	if (g_hash_table_add(dump->listed, port_key(end)))
+		return 0;
+	return reader_fail(
+		dump->reader,
+		"port %u of '%s' has a line already; keep one dump a file, and look for a lost line above",
+		end->port, dump->reader->fabric->nodes[end->node].name);
 }
 
 int ib_add_cable(struct ib_dump *dump, const struct ib_end *near, const struct ib_end *far,
@@ -175,6 +188,11 @@ bool ib_take_rate(const char **at, uint32_t *mbps)
 	return false;
 }
 
+void ib_unknown_rate(struct reader *reader)
+{
+	reader_warn(reader, "this cable has no rate that acctopo knows, such as 4xHDR");
+}
+
 int ib_cut_off(struct reader *reader)
 {
 	return reader_fail(reader, "the dump is cut off in this line; save it again in full");
@@ -197,9 +215,9 @@ bool ibnetdiscover_claims(const char *line)
 
 int ibnetdiscover_read(struct reader *reader)
 {
-	g_autoptr(GHashTable) nodes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	g_autoptr(GHashTable) cables = g_hash_table_new(NULL, NULL);
-	struct ib_dump dump = { reader, nodes, cables };
+	g_autoptr(GHashTable) nodes = name_table_new();
+	g_autoptr(GHashTable) cables = id_table_new(), listed = id_table_new();
+	struct ib_dump dump = { reader, nodes, cables, listed };
 	const char *line;
 	int err;
 

@@ -22,6 +22,8 @@ struct ib_dump {
 	GHashTable *nodes;
 	/* From a node and port to one more than the index of its link. */
 	GHashTable *cables;
+	/* The nodes and ports that have had a line of their own. */
+	GHashTable *listed;
 	/* Nodes that only a cable names, and the first line that does so. */
 	unsigned int undefined;
 	unsigned int undefined_line;
@@ -37,6 +39,8 @@ int ib_far_node(struct ib_dump *dump, const char *key, unsigned int kind, char *
 		uint64_t guid);
 /* Keep an end's GUID and LID. A switch has them on its port 0. */
 int ib_add_port(struct ib_dump *dump, const struct ib_end *end);
+/* Note that this line is the one of @end, which can have only one. */
+int ib_list_port(struct ib_dump *dump, const struct ib_end *end);
 int ib_add_cable(struct ib_dump *dump, const struct ib_end *near, const struct ib_end *far,
 		 uint32_t mbps);
 
@@ -47,6 +51,7 @@ bool ib_take_guid(const char **at, uint64_t *guid);
 /* "4xHDR" or "4x HDR". What ibnetdiscover itself does not know is 0. */
 bool ib_take_rate(const char **at, uint32_t *mbps);
 
+void ib_unknown_rate(struct reader *reader);
 int ib_cut_off(struct reader *reader);
 /* Deal with a line below the first record that is none itself. */
 int ib_other_line(struct reader *reader, const char *line);

@@ -22,6 +22,7 @@ struct port_line {
 	/* Its description is NULL if there is no cable. */
 	struct side far;
 	uint32_t mbps;
+	bool has_rate;
 };
 
 static bool take_side(const char **at, struct side *side)
@@ -71,7 +72,8 @@ static bool parse_line(char *line, struct port_line *parsed)
 	if (!take_side(&at, &parsed->near))
 		return false;
 	/* A rate that is newer than this program leaves the cable without one. */
-	if (!ib_take_rate(&at, &parsed->mbps))
+	parsed->has_rate = ib_take_rate(&at, &parsed->mbps);
+	if (!parsed->has_rate)
 		at += strcspn(at, "-'");
 	if (!ib_take(&at, "-")) {
 		parsed->near.description = take_quoted(line, at, "");
@@ -137,9 +139,11 @@ static int read_cable(struct ib_dump *dump, char *line)
 
 	if (!parse_line(line, &parsed))
 		return 0;
-	err = place_side(dump, &parsed.near, false);
+	err = place_side(dump, &parsed.near, false) ?: ib_list_port(dump, &parsed.near.end);
 	if (err || !parsed.far.description)
 		return err ?: ib_add_port(dump, &parsed.near.end);
+	if (!parsed.has_rate)
+		ib_unknown_rate(dump->reader);
 	return place_side(dump, &parsed.far, false) ?:
 		       ib_add_cable(dump, &parsed.near.end, &parsed.far.end, parsed.mbps);
 }

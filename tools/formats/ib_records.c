@@ -184,7 +184,11 @@ static int read_definition(struct records *records, char *line)
 	if (starts_with_any(line, guids) || starts_with_any(line, idle)) {
 		const char *value = strchr(line, '=');
 
-		records->generated |= !!after_prefix(line, "vendid=");
+		/* A new record starts, so what follows is no port of the last. */
+		if (after_prefix(line, "vendid=")) {
+			records->generated = true;
+			records->node = -1;
+		}
 		if (starts_with_any(line, guids) && ib_take(&value, "="))
 			ib_take_guid(&value, &records->next_guid);
 		return reader->unended ? ib_cut_off(reader) : 0;
@@ -198,7 +202,7 @@ static int read_definition(struct records *records, char *line)
 	if (is_port(line) && strchr(line, '"'))
 		return reader_fail(
 			reader,
-			"this port has no 'Switch' or 'Ca' line above it; save the dump from its start");
+			"this port has no 'Switch' or 'Ca' line above it; save the dump again in full");
 	return records->generated ? ib_other_line(reader, line) : 0;
 }
 
@@ -252,12 +256,14 @@ static int read_cable(struct records *records, char *line)
 		 (reader->unended || (records->has_rates && is_last_line(reader))))
 		return ib_cut_off(reader);
 	else if (records->generated && *at)
-		reader_warn(reader, "this cable has no rate that acctopo knows, such as 4xHDR");
+		ib_unknown_rate(reader);
 
 	id = ib_far_node(records->dump, mention.id, kind_of(mention.id), describe(&mention),
 			 guid_of(mention.id));
 	far.node = id;
-	return id < 0 ? id : ib_add_cable(records->dump, &near, &far, mbps);
+	if (id < 0)
+		return id;
+	return ib_list_port(records->dump, &near) ?: ib_add_cable(records->dump, &near, &far, mbps);
 }
 
 int ib_records_read(struct ib_dump *dump)

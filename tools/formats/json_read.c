@@ -343,9 +343,9 @@ bool json_claims(const char *line)
 
 int json_read(struct reader *reader)
 {
-	g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) keys = name_table_new();
 	g_autoptr(GArray) link_lines = g_array_new(FALSE, FALSE, sizeof(unsigned int));
-	g_autoptr(GHashTable) ids = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) ids = id_table_new();
 	struct document doc = { reader, .ids = ids, .link_lines = link_lines,
 				.unknown_keys = keys };
 	int err;

@@ -207,7 +207,7 @@ int kfd_read(struct reader *reader)
 	g_autoptr(GHashTable)
 		gpus = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
 	g_autofree char *nodes = g_build_filename(reader->source, "nodes", NULL);
-	g_autoptr(GHashTable) by_number = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) by_number = id_table_new();
 	struct kfd kfd = { reader, by_number, gpus };
 	int err;
 

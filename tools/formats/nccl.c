@@ -300,7 +300,7 @@ static int link_pair(struct reader *reader, const struct pair *pair)
 
 static guint hash_ends(const void *key)
 {
-	return *(const guint64 *)key * 0x9e3779b97f4a7c15 >> 32;
+	return hash_number(*(const guint64 *)key);
 }
 
 static int link_all(struct document *doc)
@@ -355,7 +355,7 @@ static int read_document(struct document *doc)
 
 int nccl_read(struct reader *reader)
 {
-	g_autoptr(GHashTable) nodes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) nodes = name_table_new();
 	g_autoptr(GArray) bundles = g_array_new(FALSE, FALSE, sizeof(struct bundle));
 	g_autoptr(GStringChunk) strings = g_string_chunk_new(4096);
 	struct document doc = {

@@ -54,10 +54,19 @@ static bool take_cell(const char **at, uint32_t *links)
 	return false;
 }
 
+/* The header is underlined. A paste keeps the code for that, with its ESC lost or spelt out. */
+static const char *past_underline(const char *line)
+{
+	const char *code = strstr(line, "[4mGPU");
+
+	return code ? code + strlen("[4m") : line;
+}
+
 bool nvidia_smi_claims(const char *line)
 {
 	uint32_t number;
 
+	line = past_underline(line);
 	if (!take_numbered(&line, "GPU", &number))
 		return false;
 	/* The header, or else a first row; "gpu0 x" and "gpu0 gpu1" are edges. */
@@ -178,7 +187,7 @@ int nvidia_smi_read(struct reader *reader)
 	int err = 0;
 
 	while (!err && (line = reader_line(reader)))
-		err = read_line(&matrix, line);
+		err = read_line(&matrix, past_underline(line));
 	if (!err && matrix.rows < labels->len)
 		return reader_fail(
 			reader,

@@ -6,7 +6,8 @@
 
 #define MAX_WARNINGS 10
 #define MAX_PROMPT 160
-#define NO_BREAK_SPACE "\xc2\xa0"
+#define ZERO_WIDTH_SPACE 0x200b
+#define BYTE_ORDER_MARK 0xfeff
 
 /* Past a colour or cursor sequence, or the one that sets a window's title. */
 static const char *skip_escape(const char *at, const char *end)
@@ -21,14 +22,19 @@ static const char *skip_escape(const char *at, const char *end)
 	return at < end ? at + 1 : end;
 }
 
+/* Web pages leave wide and no-break blanks, and joined files a byte order mark each. */
 static void copy_plain(char *to, const char *at, const char *end)
 {
 	while (at < end) {
+		gunichar c = *at & 0x80 ? g_utf8_get_char_validated(at, end - at) : 0;
+
 		if (*at == '\033') {
 			at = skip_escape(at, end);
-		} else if (at[0] == NO_BREAK_SPACE[0] && at[1] == NO_BREAK_SPACE[1]) {
+		} else if (c == ZERO_WIDTH_SPACE || c == BYTE_ORDER_MARK) {
+			at = g_utf8_next_char(at);
+		} else if (c && g_unichar_isspace(c)) {
 			*to++ = ' ';
-			at += 2;
+			at = g_utf8_next_char(at);
 		} else {
 			*to++ = *at++;
 		}
@@ -81,7 +87,8 @@ bool is_prompt(const char *line)
 				      "|\\S+@\\S+ \\S+ (?=[$%])" /* me@box ~ % */
 				      "|\\w*sh-[0-9.]+" /* bash-5.2$ */
 				      "|PS \\S+" /* PS C:\> */
-				      "|)[$#%>]( |$)";
+				      "|)[$#%>]( |$)"
+				      "|^[A-Z]:\\\\.*>"; /* C:\>type */
 	static GRegex *regex;
 
 	if (*line == '#' || after_prefix(line, "```"))

@@ -72,6 +72,11 @@ int reader_add_link(struct reader *reader, const struct acctopo_link *link);
 /* Links without ports, of the ordinals 0 to @count - 1. */
 int reader_add_bundle(struct reader *reader, uint32_t a, uint32_t b, uint64_t count, uint32_t mbps);
 
+/* Tables that no choice of keys can slow. The first owns its keys, the second takes numbers. */
+GHashTable *name_table_new(void);
+GHashTable *id_table_new(void);
+guint hash_number(uint64_t number);
+
 /* Digits alone; in base 16 also after 0x. */
 bool parse_number(const char *text, unsigned int base, uint64_t max, uint64_t *value);
 /* What follows @prefix, in any letter case, or NULL. */

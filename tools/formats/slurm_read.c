@@ -47,6 +47,15 @@ bool slurm_claims(const char *line)
 	       after_key(line, BLOCK_SIZES);
 }
 
+static enum key find_key(const char *text)
+{
+	enum key key = 0;
+
+	while (key < NUM_KEYS && !after_key(text, key))
+		key++;
+	return key;
+}
+
 /* Join the lines that backslashes continue, without comments. False at the end. */
 static bool next_statement(struct topology *topology)
 {
@@ -57,6 +66,9 @@ static bool next_statement(struct topology *topology)
 		if (!slurm_claims(line) && is_prompt(line))
 			continue;
 		*strchrnul(line, '#') = '\0';
+		/* The line has lost its indent, which may be all that parts two pairs. */
+		if (statement->len && find_key(line) < NUM_KEYS)
+			g_string_append_c(statement, ' ');
 		g_string_append(statement, g_strchomp(line));
 		if (statement->len && statement->str[statement->len - 1] == '\\')
 			g_string_truncate(statement, statement->len - 1);
@@ -64,15 +76,6 @@ static bool next_statement(struct topology *topology)
 			break;
 	}
 	return statement->len;
-}
-
-static enum key find_key(const char *text)
-{
-	enum key key = 0;
-
-	while (key < NUM_KEYS && !after_key(text, key))
-		key++;
-	return key;
 }
 
 /* End the value at @at, and return what follows it. */
@@ -151,7 +154,7 @@ static int define_switch(struct topology *topology)
 
 	if (!name && (values[AGGREGATED_BLOCK] || !(values[NODES] || values[SWITCHES])))
 		return 0;
-	if (!name || !*name || strpbrk(name, "[],") || (values[SWITCH_NAME] && values[BLOCK_NAME]))
+	if (!name || !*name || strpbrk(name, "[],=") || (values[SWITCH_NAME] && values[BLOCK_NAME]))
 		return reader_fail(
 			reader, "a line names one switch or block; a '\\' at its end continues it");
 	if (values[SWITCH_NAME] && !values[NODES] && !values[SWITCHES])
@@ -177,6 +180,11 @@ static int link_children(struct topology *topology, GHashTable *table, const cha
 		const char *name = names->pdata[i];
 		int child = find_node(table, name);
 
+		if (child < 0 && !hostlist_can_hold(name))
+			return reader_fail(
+				reader,
+				"'%s' is neither a host's name nor a switch of this file; part names by commas, and pairs by blanks",
+				name);
 		if (child < 0 && table == topology->switches)
 			reader_warn(reader,
 				    "the switch %s is never defined; the file may be incomplete",
@@ -213,9 +221,8 @@ static int each_statement(struct topology *topology, int (*act)(struct topology 
 
 int slurm_read(struct reader *reader)
 {
-	g_autoptr(GHashTable)
-		switches = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	g_autoptr(GHashTable) hosts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) switches = name_table_new();
+	g_autoptr(GHashTable) hosts = name_table_new();
 	g_autoptr(GString) statement = g_string_new(NULL);
 	struct topology topology = { reader, switches, hosts, statement };
 

@@ -38,7 +38,7 @@ repeat() {
 }
 
 @test "--format overrides the content, and is checked" {
-	run -0 acctopo analyze - --format EDGES <<<'SwitchName=a Nodes=b,'
+	run -0 acctopo analyze - --format EDGES <<<'SwitchName=a Nodes=b'
 	[[ $output == *'SwitchName=a, Nodes=b'* ]]
 	refused 'ring.txt:1: bad JSON' acctopo analyze "$fixtures/edges/ring.txt" --format json
 	refused 'holds no graph' acctopo analyze "$fixtures/edges/ring.txt" --format nvidia-smi
@@ -57,7 +57,9 @@ repeat() {
 	refused 'standard input:1: this is no format' acctopo analyze - <<<'sh: nvidia-smi: command not found'
 }
 
-@test "input past a limit is refused by name" {
+@test "input past a limit is refused by name, in bounded time and memory" {
+	ulimit -t 20
+	export ASAN_OPTIONS=$ASAN_OPTIONS:hard_rss_limit_mb=1024
 	truncate -s 257M large
 	refused 'limit of 256 MiB' acctopo analyze large
 	refused 'limit of 256 MiB' acctopo analyze <(tr '\0' x </dev/zero)
@@ -111,13 +113,28 @@ repeat() {
 	refused "cannot write the format 'kfd'" acctopo export - --to kfd -o saved <<<'0 1'
 	refused 'say which format' acctopo export - -o saved <<<'0 1'
 	seq 100 >nodes
-	# A file may not grow past 1 KiB: the write fails, or else the signal kills.
-	refused 'cannot write saved' \
-		bash -c 'trap "" XFSZ; ulimit -f 1; acctopo export nodes --to json -o saved'
-	run ! bash -c 'ulimit -c 0 -f 1; acctopo export nodes --to json -o saved'
+	# A file may not grow past 1 KiB, which also raises a signal in mid-write.
+	refused 'cannot write saved' bash -c 'ulimit -f 1; acctopo export nodes --to json -o saved'
+	[ "$(echo saved*)" = saved ]
 	cmp saved "$fixtures/json/every-key.json"
-	acctopo export saved --to json -o saved
+	chmod 600 saved
+	ln -s saved link
+	acctopo export saved --to json -o link
 	cmp saved "$fixtures/json/every-key.json"
+	[ -L link ]
+	[ "$(stat -c %a saved)" = 600 ]
+}
+
+@test "a signal leaves the old export, and is no success" {
+	echo old >saved
+	mkfifo pipe
+	for signal in TERM HUP KILL; do
+		acctopo export pipe --to json -o saved 3>&- &
+		# The pipe opens once the tool is reading it, and ends only after the signal.
+		{ echo 0 1 && kill -s $signal $!; } >pipe
+		wait $! && false
+		[ "$(cat saved*)" = old ]
+	done
 }
 
 @test "a full disk and a closed pipe do not end in success" {

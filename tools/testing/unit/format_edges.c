@@ -61,7 +61,7 @@ static void under_a_header_only_its_separator_parts_fields(void **state)
 {
 	assert_reads("source,target\nsw 1, GPU 0\n", "0='sw 1' 1='GPU 0' | 0-1");
 	assert_reads("source;target\na, b;c\n", "0='a, b' 1='c' | 0-1");
-	assert_reads("source\ttarget\na, b\tc\t9\n", "0='a, b' 1='c' | 0-1~9");
+	assert_reads("source\ttarget\tlatency\na, b\tc\t9\n", "0='a, b' 1='c' | 0-1~9");
 	assert_refused("source,target\n0,1 500\n", "in:2: '1 500' is no node id");
 }
 
@@ -82,10 +82,43 @@ static void a_third_column_is_only_ever_nanoseconds(void **state)
 {
 	assert_reads("0 1 500.0\n1 2 1e3\n", "0 1 2 | 0-1~500 1-2~1000");
 	assert_warned("source,target,weight\n0,1,4\n", "'weight' is read as latency_ns");
-	assert_refused("source,target,mbps\n0,1,4\n", "in:1: the third column is 'mbps'");
-	assert_refused("x,y,gbps\n0,1,4\n", "in:1: the third column is 'gbps'");
-	assert_refused("source,target,latency_us\n0,1,4\n", "the third column is 'latency_us'");
-	assert_refused("latency_ns,source,target\n4,0,1\n", "the third column is 'target'");
+	assert_warned("source,target,mbps\n0,1,4\n",
+		      "0-1 | warning: in:1: the column 'mbps' is pa");
+	assert_warned("source target\n0 1 4\n",
+		      "0-1~4 | warning: in:2: the header has two columns");
+	assert_refused("x,y,gbps\n0,1,4\n", "in:1: the column 'gbps' stands where only latency_ns");
+	assert_refused("index u v\n0 5 6\n", "the column 'v' stands");
+	assert_refused(",u,v\n0,5,6\n", "the column 'v' stands");
+	assert_refused("u,v,Latency (us)\n0,1,4\n", "the column 'Latency (us)' stands");
+	assert_refused("source,target,latency_us\n0,1,4\n", "the column 'latency_us' stands");
+}
+
+static void a_header_says_which_column_is_which(void **state)
+{
+	assert_reads("latency_ns,target,source\n4,b,a\n,c,b\n,,d\n",
+		     "0='a' 1='b' 2='c' 3='d' | 0-1~4 1-2");
+	assert_reads(",source,target\n0,5,6\n1,6,7\n", "5 6 7 | 5-6 6-7");
+	assert_reads("\"\",\"from\",\"to\"\n\"1\",5,6\n", "5 6 | 5-6");
+	assert_warned("Cable;From;To;Remarks\n1;0;1;(see -> A, B\n;1;2\n",
+		      PATH " | warning: in:1: the column 'Cable' is passed over");
+	assert_warned("Links from A to B\nsource,target\n0,1\n1,2\n", PATH " | warning: in:2:");
+	assert_refused("cable\tfrom\tto\n\t0\t1\n", "in:2: there are fewer fields");
+	assert_refused("cable,from,to\n1,0,1,2\n", "in:2: there are more fields");
+	assert_refused("cable,from,to\n1,,\n", "in:2: a field is empty");
+	assert_refused("src_id,src_name,dst_id\n0,a,1\n", "'src_id' and 'src_name' mean the same");
+}
+
+static void what_may_be_meant_otherwise_gets_a_warning(void **state)
+{
+	assert_warned("4 2\n0 1\n2 3\n", "in:1: this line is read as an edge; if it counts");
+	assert_warned("4 2\n1 2\n3 4\n", "if it counts");
+	assert_reads("1 2\n2 3\n3 4\n", "1 2 3 4 | 1-2 2-3 3-4");
+	assert_reads("3 2\n2 1\n3 0\n", "0 1 2 3 | 0-3 1-2 2-3");
+	assert_warned("gpu0 gpu1\nGPU1 gpu2\n", "'gpu1' and 'GPU1' differ only in letter case");
+	assert_warned("Rack cabling\na,b\nb,c\n", "in:1: 'Rack' is read as a node");
+	assert_warned("Values,\ngpu0,gpu1\ngpu1,hub\n", "in:1: 'Values' is read as a node");
+	assert_refused("Rack cabling,\na,b\n", "a title starts with '#'");
+	assert_refused("RingName=r Nodes=n[1-4]\n", "no format that acctopo knows");
 }
 
 static void what_could_be_misread_is_refused(void **state)
@@ -96,7 +129,10 @@ static void what_could_be_misread_is_refused(void **state)
 		{ "0 1 1.000", "no whole number" },
 		{ "0 1 -5", "no whole number" },
 		{ "0 1 4294967296", "no whole number" },
-		{ "0,1,#N/A", "would start a comment" },
+		{ "0,1,#N/A", "a spreadsheet's error" },
+		{ "0\t#REF!", "a spreadsheet's error" },
+		{ "#N/A,1", "a spreadsheet's error" },
+		{ "a bme@box:~$ ", "prompt has run into" },
 		{ "a#1 b", "would start a comment" },
 		{ "0,,1", "a field is" },
 		{ "0 -> 1", "do not part fields" },
@@ -149,6 +185,8 @@ int main(void)
 		cmocka_unit_test(under_a_header_only_its_separator_parts_fields),
 		cmocka_unit_test(a_title_is_passed_over_or_pointed_out),
 		cmocka_unit_test(a_third_column_is_only_ever_nanoseconds),
+		cmocka_unit_test(a_header_says_which_column_is_which),
+		cmocka_unit_test(what_may_be_meant_otherwise_gets_a_warning),
 		cmocka_unit_test(what_could_be_misread_is_refused),
 		cmocka_unit_test(a_name_may_have_64_bytes_and_no_more),
 		cmocka_unit_test(edges_that_resemble_other_formats_stay_edges),

@@ -39,6 +39,18 @@ static void a_matrix_without_its_tabs_keeps_links_apart_from_cpus(void **state)
 	assert_reads(without, "0='GPU0'/a 1='GPU1'/a 2='GPU2'/a | 0-1 0-2x18 1-2");
 }
 
+static void the_underline_of_a_pasted_header_does_no_harm(void **state)
+{
+	static const char *const escapes[] = { "", "^[", "\\x1b", "\ufffd" };
+	g_autofree char *matrix = fixture("nvidia-smi/chain.txt");
+
+	for (size_t i = 0; i < ARRAY_SIZE(escapes); i++) {
+		g_autofree char *text = replaced(matrix, "\033", escapes[i]);
+
+		assert_reads(text, CHAIN);
+	}
+}
+
 static void a_matrix_that_does_not_add_up_is_refused(void **state)
 {
 	static const char *const cases[][2] = {
@@ -143,6 +155,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_matrix_gives_gpus_and_their_nvlinks),
 		cmocka_unit_test(a_matrix_without_its_tabs_keeps_links_apart_from_cpus),
+		cmocka_unit_test(the_underline_of_a_pasted_header_does_no_harm),
 		cmocka_unit_test(a_matrix_that_does_not_add_up_is_refused),
 		cmocka_unit_test(xml_targets_that_are_no_gpus_are_switches),
 		cmocka_unit_test(hosts_share_addresses_but_only_hidden_switches),

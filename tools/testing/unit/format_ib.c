@@ -55,6 +55,9 @@ static void only_a_description_that_a_host_set_names_one(void **state)
 	assert_reads("Ca 1 \"a\" # \"mt0042 HCA-1\"\n", "0='mt0042 HCA-1'/h^mt0042");
 	assert_reads("Ca 1 \"a\" # \"localhost HCA-1\"\n", "0='localhost HCA-1'/h");
 	assert_reads("Ca 1 \"a\" # \" HCA-1\"\n", "0='HCA-1'/h");
+	assert_reads("Ca 1 \"a\" # \" mlx5_0\"\n", "0='mlx5_0'/h");
+	assert_reads("Ca 1 \"a\" # \"MT4129 ConnectX7\"\n", "0='MT4129 ConnectX7'/h");
+	assert_reads("Ca 1 \"a\" # \"n1 ConnectX-7\"\n", "0='n1 ConnectX-7'/h^n1");
 	assert_reads("Ca 1 \"H-0000000000000001\"\n", "0/h#1");
 	assert_reads("Ca 1 \"a\" # \"x \"y\" # lid 4\"\n", "0='x \"y\" # lid 4'/h^x");
 }
@@ -70,6 +73,8 @@ static void a_cable_is_as_fast_as_its_slower_listing(void **state)
 	assert_reads(first, expected);
 	assert_reads(second, expected);
 	assert_warned(newer, "in:9: this cable has no rate that acctopo knows");
+	assert_warned("CA 1 1 0x11 4x ZDR - SW 2 3 0xa0 ( 'a' - 'b' )\n",
+		      "in:1: this cable has no");
 }
 
 static void a_node_that_is_never_defined_is_kept_with_a_warning(void **state)
@@ -90,6 +95,19 @@ static void damage_is_refused_with_its_line(void **state)
 	assert_refused("Ca 1 \"a\"\n[1] \"b\"[x]\n", "in:2: this line is damaged");
 	assert_refused("SW 1 2 0xa0 4x EDR - CA\nSW 1 3 0xa0 4x EDR 's'\n", "in:1: this line of");
 	assert_warned("Ca 1 \"a\"\nibwarn: no answer\n", "in:2: 'ibwarn: no answer' is no part");
+}
+
+static void ports_never_go_to_the_wrong_node_or_come_from_two_dumps(void **state)
+{
+	g_autofree char *dump = fixture("ibnetdiscover/two-switches.txt");
+	g_autofree char *ports = fixture("ibnetdiscover/two-switches.ports.txt");
+	g_autofree char *headless = replaced(dump, "Ca\t2", "# Ca\t2");
+	g_autofree char *twice = g_strconcat(ports, "SW 1 9 0xa0 4x SDR 'leaf1'\n", NULL);
+
+	assert_refused(headless, "in:25: this port has no 'Switch' or 'Ca' line");
+	assert_refused(twice, "in:12: port 9 of 'leaf1' has a line already");
+	assert_refused("Ca 1 \"a\"\n[1] \"s\"[1]\nKa 1 \"b\"\n[1] \"s\"[2]\n",
+		       "in:4: port 1 of 'a'");
 }
 
 /* Whether all that is lost of the line is blanks, or digits that leave a valid rate. */
@@ -133,6 +151,7 @@ int main(void)
 		cmocka_unit_test(a_cable_is_as_fast_as_its_slower_listing),
 		cmocka_unit_test(a_node_that_is_never_defined_is_kept_with_a_warning),
 		cmocka_unit_test(damage_is_refused_with_its_line),
+		cmocka_unit_test(ports_never_go_to_the_wrong_node_or_come_from_two_dumps),
 		cmocka_unit_test(a_dump_cut_off_anywhere_within_a_line_is_refused),
 	};
 

@@ -54,6 +54,7 @@ static void prompts_above_and_below_do_not_matter(void **state)
 		"(venv) me@box:~/a$ ",
 		"me@mac work % ",
 		"bash-5.2# ",
+		"C:\\Users\\me>",
 		"PS C:\\Users\\me> ",
 		"\033]0;me@box: ~\a\033[01;32mme@box\033[00m:~$ ",
 	};
@@ -77,9 +78,10 @@ static void a_banner_above_does_not_matter(void **state)
 						 "\n", "\n");
 }
 
-static void a_no_break_space_is_a_blank(void **state)
+static void blanks_of_other_widths_do_not_become_names(void **state)
 {
 	assert_reads("0\u00a0\u00a01\n", "0 1 | 0-1");
+	assert_reads("a\u2003b\u200b\n\ufeffb\u3000c\n", "0='a' 1='b' 2='c' | 0-1 1-2");
 }
 
 static void lines_are_counted_as_an_editor_counts_them(void **state)
@@ -95,7 +97,7 @@ int main(void)
 		cmocka_unit_test(line_ends_and_blank_lines_do_not_matter),
 		cmocka_unit_test(prompts_above_and_below_do_not_matter),
 		cmocka_unit_test(a_banner_above_does_not_matter),
-		cmocka_unit_test(a_no_break_space_is_a_blank),
+		cmocka_unit_test(blanks_of_other_widths_do_not_become_names),
 		cmocka_unit_test(lines_are_counted_as_an_editor_counts_them),
 	};
 

@@ -12,6 +12,8 @@ static void a_tree_has_its_switches_first_and_hosts_once(void **state)
 	assert_reads(conf, "0='top'/s 1='leaf1'/s 2='leaf2'/s 3='n08'/h^n08 4='n09'/h^n09 "
 			   "5='n10'/h^n10 6='login'/h^login | 0-1 0-2 1-3 1-4 2-4 2-5 2-6");
 	assert_reads("SwitchName = a Nodes = a", "0='a'/s 1='a'/h^a | 0-1");
+	assert_reads("SwitchName=s\\\n Nodes=a,\\\n b\\\n LinkSpeed=1\n",
+		     "0='s'/s 1='a'/h^a 2='b'/h^b | 0-1 0-2");
 }
 
 static void blocks_are_switches(void **state)
@@ -34,6 +36,9 @@ static void a_bad_statement_is_refused_with_its_line(void **state)
 	static const char *const cases[][2] = {
 		{ "SwitchName=b Node=n", "'Node=n' is not known" },
 		{ "SwitchName=b Nodes=x, y", "'y' is not known" },
+		{ "SwitchName=b Nodes=x;y", "'x;y' is neither a host's name" },
+		{ "SwitchName=b Nodes=x,Switches=a", "'Switches=a' is neither" },
+		{ "BlockName=b;Nodes=x", "names one switch" },
 		{ "SwitchName=b", "neither Nodes nor Switches" },
 		{ "SwitchName=a Nodes=m", "a is defined twice" },
 		{ "SwitchName=b Nodes=x Nodes=y", "Nodes is given twice" },

@@ -1,0 +1,36 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Hash tables for keys from a file, which could make all of GLib's own hashes collide. */
+#include "reader.h"
+
+guint hash_number(uint64_t number)
+{
+	static uint64_t factor;
+
+	if (!factor)
+		factor = (uint64_t)g_random_int() << 32 | g_random_int() | 1;
+	return number * factor >> 32;
+}
+
+static guint hash_name(const void *key)
+{
+	guint hash = 0;
+
+	for (const guchar *at = key; *at; at++)
+		hash = hash_number((uint64_t)hash << 8 | *at);
+	return hash;
+}
+
+static guint hash_id(const void *key)
+{
+	return hash_number(GPOINTER_TO_UINT(key));
+}
+
+GHashTable *name_table_new(void)
+{
+	return g_hash_table_new_full(hash_name, g_str_equal, g_free, NULL);
+}
+
+GHashTable *id_table_new(void)
+{
+	return g_hash_table_new(hash_id, NULL);
+}
