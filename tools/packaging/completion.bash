@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
-# Bash completion for acctopo. It asks the program, so it is never out of date.
+# Bash completion for acctopo. It asks the program for its commands and options.
 
 _acctopo_words() {
 	local program=$1 previous=${COMP_WORDS[COMP_CWORD - 1]} commands command
@@ -17,6 +17,12 @@ _acctopo_words() {
 		ls /sys/class/acctopo 2>/dev/null
 	elif [ "$previous" = --to ] && [ "$command" = export ]; then
 		echo json edges dot svg slurm prometheus
+	elif [ "$previous" = --format ]; then
+		echo json edges nvidia-smi ibnetdiscover nccl-xml slurm kfd
+	elif [ "$previous" = --health ]; then
+		echo ok suspect faulty
+	elif [[ $2 != -* && $command = discover ]]; then
+		echo kfd nvidia-smi ibnetdiscover
 	elif [[ $2 = -* && $command ]]; then
 		# shellcheck disable=SC2086 # a command may be two words
 		"$program" $command --help 2>/dev/null | sed -nE 's/^  (-.,|   ) (--[a-z-]+).*/\2/p'
