@@ -192,6 +192,8 @@ int acctopo_fabric_match(const struct acctopo_fabric *from, const struct acctopo
 
 /* In place of a leaf: the node hangs on none. */
 #define ACCTOPO_NO_LEAF UINT32_MAX
+/* The most tiers of a search: that of the leaves, and those of pods above it. */
+#define ACCTOPO_MAX_TIERS 8
 
 /**
  * struct acctopo_isolate_options - What to search, and what the test is like
@@ -200,9 +202,11 @@ int acctopo_fabric_match(const struct acctopo_fabric *from, const struct acctopo
  * @min_group: The fewest nodes that the test can run on; 0 means 1
  * @max_group: The most; 0 means any number
  * @jobs: How many tests can run side by side; 0 means 1
- * @num_leaves: How many leaves @leaves refers to
+ * @num_leaves: How many leaves there are, pods included
  * @leaves: For each node its leaf or ACCTOPO_NO_LEAF; or NULL. A leaf is a set of
  *          nodes that share their way to all the others.
+ * @pods: For each leaf its pod or ACCTOPO_NO_LEAF; or NULL. A pod is a leaf that is
+ *        made of leaves, and has a higher number than they.
  * @false_fail: How often a healthy group fails
  * @false_pass: How often a group with a fault passes. The two add up to at most
  *              0.8, and if both are 0 the test is trusted.
@@ -215,6 +219,7 @@ struct acctopo_isolate_options {
 	uint32_t jobs;
 	uint32_t num_leaves;
 	const uint32_t *leaves;
+	const uint32_t *pods;
 	double false_fail;
 	double false_pass;
 };

@@ -32,6 +32,7 @@ enum {
 	OPT_FALSE_PASS_RATE,
 	OPT_LAUNCH_ERROR,
 	OPT_JOURNAL,
+	OPT_PROGRESS,
 	OPT_MARK
 };
 
@@ -48,6 +49,7 @@ static const struct argp_option isolate_options[] = {
 	  "Exit statuses which mean that the test did not run; they stop the search" },
 	{ "journal", OPT_JOURNAL, "FILE", 0,
 	  "Keep each result in FILE, and resume from those in it" },
+	{ "progress", OPT_PROGRESS, NULL, 0, "Print a line before each round, as suits a log" },
 	{ "mark", OPT_MARK, NULL, 0, "Record the verdicts as node health in the live fabric" },
 	{},
 };
@@ -93,6 +95,9 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 		return 0;
 	case OPT_JOURNAL:
 		args->journal = arg;
+		return 0;
+	case OPT_PROGRESS:
+		args->command.log_rounds = true;
 		return 0;
 	case OPT_MARK:
 		args->mark = true;
@@ -149,6 +154,7 @@ static struct acctopo_isolation *search(struct arguments *args, const struct tar
 	args->search.num_nodes = targets->names->len;
 	args->search.num_leaves = targets->num_leaves;
 	args->search.leaves = targets->leaves;
+	args->search.pods = targets->pods;
 	must(acctopo_isolate_check(&args->search));
 	launch_check(args->command.argv, targets);
 	if (args->journal)

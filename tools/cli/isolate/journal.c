@@ -22,7 +22,7 @@
 struct journal {
 	const char *path;
 	int fd;
-	/* A group as it is written, to a GQueue of statuses. */
+	/* A group as it is written, to a GQueue of struct test_result. */
 	GHashTable *results;
 	uint32_t num_results;
 	json_t *header;
@@ -101,12 +101,16 @@ static void read_header(struct journal *journal, json_t *json)
 
 static void read_result(struct journal *journal, json_t *json, size_t line)
 {
+	struct test_result result;
 	const char *group;
+	double timeout = 0;
 	json_int_t status;
 	GQueue *queue;
 
-	if (json_unpack(json, "{ss sI}", "group", &group, "status", &status) ||
-	    status < STATUS_TIMEOUT || status > MAX_STATUS || !*group ||
+	if (json_unpack(json, "{ss sI s?F}", "group", &group, "status", &status, "timeout",
+			&timeout) ||
+	    status < STATUS_TIMEOUT || status > MAX_STATUS ||
+	    (status == STATUS_TIMEOUT && timeout <= 0) || !*group ||
 	    group[strspn(group, G_CSET_DIGITS ",-")])
 		die("%s:%zu: this is not the result of a test; remove the line to repeat that test",
 		    journal->path, line);
@@ -115,7 +119,8 @@ static void read_result(struct journal *journal, json_t *json, size_t line)
 		queue = g_queue_new();
 		g_hash_table_insert(journal->results, g_strdup(group), queue);
 	}
-	g_queue_push_tail(queue, GINT_TO_POINTER(status));
+	result = (struct test_result){ status, timeout };
+	g_queue_push_tail(queue, g_memdup2(&result, sizeof(result)));
 	journal->num_results++;
 }
 
@@ -191,6 +196,11 @@ static void open_locked(struct journal *journal)
 		die("another search is using %s", journal->path);
 }
 
+static void free_results(void *queue)
+{
+	g_queue_free_full(queue, g_free);
+}
+
 struct journal *journal_open(const char *path, const struct targets *targets, char *const *command,
 			     const struct acctopo_isolate_options *search)
 {
@@ -198,8 +208,7 @@ struct journal *journal_open(const char *path, const struct targets *targets, ch
 	struct journal *journal = g_new0(struct journal, 1);
 
 	journal->path = path;
-	journal->results = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
-						 (GDestroyNotify)g_queue_free);
+	journal->results = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_results);
 	open_locked(journal);
 	read_lines(journal);
 	if (journal->num_results)
@@ -227,22 +236,27 @@ void journal_close(struct journal *journal)
 	g_free(journal);
 }
 
-bool journal_take(struct journal *journal, const struct acctopo_test *test, int *status)
+bool journal_take(struct journal *journal, const struct acctopo_test *test,
+		  struct test_result *result)
 {
 	g_autofree char *group = format_group(test);
 	GQueue *queue = g_hash_table_lookup(journal->results, group);
+	g_autofree struct test_result *oldest = queue ? g_queue_pop_head(queue) : NULL;
 
-	if (!queue || g_queue_is_empty(queue))
-		return false;
-	*status = GPOINTER_TO_INT(g_queue_pop_head(queue));
-	return true;
+	if (oldest)
+		*result = *oldest;
+	return oldest;
 }
 
-int journal_add(struct journal *journal, const struct acctopo_test *test, int status)
+int journal_add(struct journal *journal, const struct acctopo_test *test, struct test_result result)
 {
 	g_autofree char *group = format_group(test);
-	g_autofree char *line = g_strdup_printf("{\"group\": \"%s\", \"status\": %d}\n", group,
-						status);
+	json_t *line = json_pack("{ss si}", "group", group, "status", result.status);
+	int err;
 
-	return append_text(journal, line);
+	if (result.status == STATUS_TIMEOUT)
+		json_object_set_new(line, "timeout", json_real(result.timeout));
+	err = append_line(journal, line);
+	json_decref(line);
+	return err;
 }

@@ -9,6 +9,12 @@
 #define STATUS_TIMEOUT (-1)
 #define MAX_STATUS 255
 
+struct test_result {
+	int status;
+	/* With STATUS_TIMEOUT: the seconds that the test was given. */
+	double timeout;
+};
+
 struct journal;
 
 /* Read or create it, and lock it. Exits with a message if it belongs to another search. */
@@ -17,9 +23,11 @@ struct journal *journal_open(const char *path, const struct targets *targets, ch
 void journal_close(struct journal *journal);
 
 /* Take the oldest result for this group that earlier runs left, if there is one. */
-bool journal_take(struct journal *journal, const struct acctopo_test *test, int *status);
+bool journal_take(struct journal *journal, const struct acctopo_test *test,
+		  struct test_result *result);
 
 /* On disk when it returns 0; else a negative errno with acctopo_error(). */
-int journal_add(struct journal *journal, const struct acctopo_test *test, int status);
+int journal_add(struct journal *journal, const struct acctopo_test *test,
+		struct test_result result);
 
 #endif

@@ -2,99 +2,168 @@
 /*
  * Groups the targets into leaves. A leaf is what hangs together without the links
  * between switches: a switch with its hosts, the several switches of one rail unit
- * with theirs, or an island of directly linked accelerators.
+ * with theirs, or an island of directly linked accelerators. A pod is what hangs
+ * together once the next tier of switches is added.
  */
 #include "targets.h"
 
-/* A forest over the graph's nodes, with a tree for each leaf to be. */
+/* A forest over the graph's nodes, whose trees merge as the tiers are added. */
 struct tree_node {
 	uint32_t parent;
-	/* At a root. */
-	uint32_t num_targets;
+	/* At a root: how many targets, or how many leaves, it gathered in this tier. */
+	uint32_t num_parts;
+	/* At a root: the leaf or pod that it became in this tier. */
+	uint32_t leaf;
 	bool has_uplink;
 };
 
-static uint32_t root(struct tree_node *forest, uint32_t node)
+struct forest {
+	struct targets *targets;
+	struct tree_node *trees;
+	/* A node of each target, and of each leaf. */
+	uint32_t *node_of_target;
+	uint32_t *node_of_leaf;
+};
+
+static struct tree_node *root(struct forest *f, uint32_t node)
 {
-	while (forest[node].parent != node)
-		node = forest[node].parent = forest[forest[node].parent].parent;
-	return node;
+	while (f->trees[node].parent != node)
+		node = f->trees[node].parent = f->trees[f->trees[node].parent].parent;
+	return &f->trees[node];
 }
 
-static void join(struct tree_node *forest, uint32_t a, uint32_t b)
+static void join(struct forest *f, uint32_t a, uint32_t b)
 {
-	a = root(forest, a);
-	b = root(forest, b);
-	forest[MAX(a, b)].parent = MIN(a, b);
+	root(f, a)->parent = root(f, b)->parent;
 }
 
-/* @node_of receives a node of each target. */
-static void grow_forest(const struct targets *targets, struct tree_node *forest, uint32_t *node_of)
+/* The indexes of a link's ends. False if it is down. */
+static bool get_ends(const struct acctopo_fabric *fabric, uint32_t link, uint32_t *a, uint32_t *b)
 {
-	const struct acctopo_fabric *fabric = targets->fabric;
-
-	for (uint32_t i = 0; i < fabric->num_nodes; i++) {
-		forest[i].parent = i;
-		if (targets->target_of[i] != NO_TARGET)
-			node_of[targets->target_of[i]] = i;
-	}
-	for (uint32_t i = 0; i < fabric->num_nodes; i++)
-		if (targets->target_of[i] != NO_TARGET)
-			join(forest, i, node_of[targets->target_of[i]]);
-	for (uint32_t i = 0; i < fabric->num_links; i++) {
-		uint32_t a = acctopo_fabric_index(fabric, fabric->links[i].id.a);
-		uint32_t b = acctopo_fabric_index(fabric, fabric->links[i].id.b);
-
-		if ((targets->target_of[a] != NO_TARGET || targets->target_of[b] != NO_TARGET) &&
-		    !acctopo_link_is_down(fabric, &fabric->links[i]))
-			join(forest, a, b);
-	}
+	*a = acctopo_fabric_index(fabric, fabric->links[link].id.a);
+	*b = acctopo_fabric_index(fabric, fabric->links[link].id.b);
+	return !acctopo_link_is_down(fabric, &fabric->links[link]);
 }
 
-static void measure_trees(const struct targets *targets, struct tree_node *forest,
-			  const uint32_t *node_of)
+/* Each target is one tree. */
+static void plant(struct forest *f)
 {
-	const struct acctopo_fabric *fabric = targets->fabric;
+	struct targets *t = f->targets;
 
-	for (uint32_t i = 0; i < targets->names->len; i++)
-		forest[root(forest, node_of[i])].num_targets++;
-	for (uint32_t i = 0; i < fabric->num_links; i++) {
-		uint32_t a = root(forest, acctopo_fabric_index(fabric, fabric->links[i].id.a));
-		uint32_t b = root(forest, acctopo_fabric_index(fabric, fabric->links[i].id.b));
+	for (uint32_t i = 0; i < t->fabric->num_nodes; i++) {
+		bool is_target = t->target_of[i] != NO_TARGET;
 
-		if (a != b && !acctopo_link_is_down(fabric, &fabric->links[i]))
-			forest[a].has_uplink = forest[b].has_uplink = true;
+		f->trees[i].parent = i;
+		t->leaf_of[i] = ACCTOPO_NO_LEAF;
+		t->tier_of[i] = is_target || acctopo_is_endpoint(&t->fabric->nodes[i]) ? 0 :
+											 NO_TIER;
+		if (is_target)
+			f->node_of_target[t->target_of[i]] = i;
 	}
+	for (uint32_t i = 0; i < t->fabric->num_nodes; i++)
+		if (t->target_of[i] != NO_TARGET)
+			join(f, i, f->node_of_target[t->target_of[i]]);
+}
+
+/* Follow the links out of the tiers below. An endpoint that is no target joins no switches. */
+static void grow(struct forest *f, uint8_t tier)
+{
+	struct targets *t = f->targets;
+	uint32_t a, b;
+
+	for (uint32_t i = 0; i < t->fabric->num_links; i++) {
+		if (!get_ends(t->fabric, i, &a, &b) || MIN(t->tier_of[a], t->tier_of[b]) >= tier)
+			continue;
+		t->tier_of[a] = MIN(t->tier_of[a], tier);
+		t->tier_of[b] = MIN(t->tier_of[b], tier);
+		if (tier == 1 ? t->target_of[a] != NO_TARGET || t->target_of[b] != NO_TARGET :
+				t->tier_of[a] && t->tier_of[b])
+			join(f, a, b);
+	}
+	for (uint32_t i = 0; i < t->fabric->num_nodes; i++)
+		f->trees[i] = (struct tree_node){ f->trees[i].parent, 0, ACCTOPO_NO_LEAF };
+}
+
+/* The leaf of a node's tree, numbered when it is first asked for. */
+static uint32_t number(struct forest *f, uint32_t node)
+{
+	struct tree_node *tree = root(f, node);
+
+	if (tree->leaf == ACCTOPO_NO_LEAF) {
+		tree->leaf = f->targets->num_leaves++;
+		f->node_of_leaf[tree->leaf] = node;
+		f->targets->pods[tree->leaf] = ACCTOPO_NO_LEAF;
+	}
+	return tree->leaf;
 }
 
 /* A target by itself is no leaf, unless it has an uplink to blame. */
 static bool is_leaf(const struct tree_node *tree)
 {
-	return tree->num_targets > 1 || (tree->num_targets && tree->has_uplink);
+	return tree->num_parts > 1 || (tree->num_parts && tree->has_uplink);
+}
+
+static void find_leaves(struct forest *f)
+{
+	struct targets *t = f->targets;
+	uint32_t a, b, count = 0;
+
+	grow(f, 1);
+	for (uint32_t i = 0; i < t->names->len; i++)
+		root(f, f->node_of_target[i])->num_parts++;
+	for (uint32_t i = 0; i < t->fabric->num_links; i++)
+		if (get_ends(t->fabric, i, &a, &b) && root(f, a) != root(f, b))
+			root(f, a)->has_uplink = root(f, b)->has_uplink = true;
+	for (uint32_t i = 0; i < t->fabric->num_nodes; i++)
+		count += is_leaf(&f->trees[i]);
+
+	/* With one leaf, no test can tell anything of its uplinks. */
+	for (uint32_t i = 0; i < t->fabric->num_nodes && count > 1; i++)
+		if (is_leaf(root(f, i)))
+			t->leaf_of[i] = number(f, i);
+	for (uint32_t i = 0; i < t->names->len; i++)
+		t->leaves[i] = t->leaf_of[f->node_of_target[i]];
+	t->first_pod = t->num_leaves;
+}
+
+/* False once the leaves all hang together: what holds them all has no way out to test. */
+static bool find_pods(struct forest *f, uint8_t tier)
+{
+	struct targets *t = f->targets;
+	uint32_t below = t->num_leaves, count = 0;
+
+	grow(f, tier);
+	for (uint32_t leaf = 0; leaf < below; leaf++)
+		if (t->pods[leaf] == ACCTOPO_NO_LEAF)
+			count += !root(f, f->node_of_leaf[leaf])->num_parts++;
+	if (count < 2)
+		return false;
+	for (uint32_t leaf = 0; leaf < below; leaf++)
+		if (t->pods[leaf] == ACCTOPO_NO_LEAF &&
+		    root(f, f->node_of_leaf[leaf])->num_parts > 1)
+			t->pods[leaf] = number(f, f->node_of_leaf[leaf]);
+	for (uint32_t i = 0; i < t->fabric->num_nodes; i++)
+		if (t->tier_of[i] == tier)
+			t->leaf_of[i] = root(f, i)->leaf;
+	return true;
 }
 
 void targets_find_leaves(struct targets *targets)
 {
-	uint32_t num_nodes = targets->fabric->num_nodes, count = 0;
-	g_autofree struct tree_node *forest = g_new0(struct tree_node, num_nodes);
-	g_autofree uint32_t *node_of = g_new(uint32_t, targets->names->len);
+	/* Each leaf holds a target, and each pod two leaves. */
+	uint32_t num_nodes = targets->fabric->num_nodes, most_leaves = 2 * targets->names->len;
+	g_autofree struct tree_node *trees = g_new0(struct tree_node, num_nodes);
+	g_autofree uint32_t *node_of_target = g_new(uint32_t, targets->names->len);
+	g_autofree uint32_t *node_of_leaf = g_new(uint32_t, most_leaves);
+	struct forest f = { targets, trees, node_of_target, node_of_leaf };
+	uint8_t tier = 2;
 
-	grow_forest(targets, forest, node_of);
-	measure_trees(targets, forest, node_of);
-	for (uint32_t i = 0; i < num_nodes; i++)
-		count += is_leaf(&forest[i]);
-
-	/* With one leaf, no test can tell anything of its uplinks. */
+	targets->tier_of = g_new(uint8_t, num_nodes);
 	targets->leaf_of = g_new(uint32_t, num_nodes);
-	for (uint32_t i = 0; i < num_nodes; i++) {
-		if (root(forest, i) < i)
-			targets->leaf_of[i] = targets->leaf_of[root(forest, i)];
-		else if (count > 1 && is_leaf(&forest[i]))
-			targets->leaf_of[i] = targets->num_leaves++;
-		else
-			targets->leaf_of[i] = ACCTOPO_NO_LEAF;
-	}
 	targets->leaves = g_new(uint32_t, targets->names->len);
-	for (uint32_t i = 0; i < targets->names->len; i++)
-		targets->leaves[i] = targets->leaf_of[node_of[i]];
+	targets->pods = g_new(uint32_t, most_leaves);
+	plant(&f);
+	find_leaves(&f);
+	while (tier <= ACCTOPO_MAX_TIERS && find_pods(&f, tier))
+		tier++;
 }

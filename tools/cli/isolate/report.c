@@ -24,31 +24,47 @@ static bool in_question(const struct acctopo_isolation *isolation, uint32_t leaf
 	return verdict->health != ACCTOPO_HEALTH_OK && verdict->num_tests && !isolation->broken;
 }
 
+/* A link is an uplink of a switch's leaf if it leads out of that, and not downwards. */
+static void add_uplink(const struct targets *targets, struct leaf_finding **findings,
+		       const struct acctopo_link_id *link, uint32_t from, uint32_t to)
+{
+	const struct acctopo_node *nodes = targets->fabric->nodes;
+	uint32_t leaf = targets->leaf_of[from];
+
+	if (leaf != ACCTOPO_NO_LEAF && findings[leaf] && leaf != targets->leaf_of[to] &&
+	    nodes[from].kind == ACCTOPO_KIND_SWITCH && nodes[to].kind == ACCTOPO_KIND_SWITCH &&
+	    targets->tier_of[from] <= targets->tier_of[to])
+		g_array_append_val(findings[leaf]->uplinks, *link);
+}
+
 /* @findings has one for each leaf, or NULL. */
 static void describe_leaves(const struct targets *targets, struct leaf_finding **findings)
 {
 	const struct acctopo_fabric *fabric = targets->fabric;
 
 	for (uint32_t i = 0; i < targets->names->len; i++)
-		if (targets->leaves[i] != ACCTOPO_NO_LEAF && findings[targets->leaves[i]])
-			g_array_append_val(findings[targets->leaves[i]]->targets, i);
-	for (uint32_t i = 0; i < fabric->num_nodes; i++)
-		if (targets->leaf_of[i] != ACCTOPO_NO_LEAF && findings[targets->leaf_of[i]] &&
-		    fabric->nodes[i].kind == ACCTOPO_KIND_SWITCH)
-			g_array_append_val(findings[targets->leaf_of[i]]->switches,
-					   fabric->nodes[i].id);
+		for (uint32_t leaf = targets->leaves[i]; leaf != ACCTOPO_NO_LEAF;
+		     leaf = targets->pods[leaf])
+			if (findings[leaf])
+				g_array_append_val(findings[leaf]->targets, i);
+	for (uint32_t i = 0; i < fabric->num_nodes; i++) {
+		uint32_t leaf = targets->leaf_of[i];
+
+		if (leaf == ACCTOPO_NO_LEAF || !findings[leaf] ||
+		    fabric->nodes[i].kind != ACCTOPO_KIND_SWITCH)
+			continue;
+		findings[leaf]->kind = leaf < targets->first_pod ? "leaf" : "pod";
+		g_array_append_val(findings[leaf]->switches, fabric->nodes[i].id);
+	}
 	for (uint32_t i = 0; i < fabric->num_links; i++) {
 		const struct acctopo_link_id *link = &fabric->links[i].id;
 		uint32_t a = acctopo_fabric_index(fabric, link->a);
 		uint32_t b = acctopo_fabric_index(fabric, link->b);
-		uint32_t ends[] = { targets->leaf_of[a], targets->leaf_of[b] };
 
-		if (ends[0] == ends[1] || fabric->nodes[a].kind != ACCTOPO_KIND_SWITCH ||
-		    fabric->nodes[b].kind != ACCTOPO_KIND_SWITCH)
+		if (acctopo_link_is_down(fabric, &fabric->links[i]))
 			continue;
-		for (int end = 0; end < 2; end++)
-			if (ends[end] != ACCTOPO_NO_LEAF && findings[ends[end]])
-				g_array_append_val(findings[ends[end]]->uplinks, *link);
+		add_uplink(targets, findings, link, a, b);
+		add_uplink(targets, findings, link, b, a);
 	}
 }
 
@@ -58,7 +74,7 @@ static void find_leaves(struct report *report)
 	g_autofree struct leaf_finding **findings = g_new0(struct leaf_finding *, num_leaves);
 
 	for (uint32_t i = 0; i < num_leaves; i++) {
-		struct leaf_finding finding = { report->isolation->leaves[i] };
+		struct leaf_finding finding = { report->isolation->leaves[i], "island" };
 
 		if (!in_question(report->isolation, i))
 			continue;

@@ -9,6 +9,8 @@
 /* A leaf that tests have called into question. */
 struct leaf_finding {
 	const struct acctopo_verdict *verdict;
+	/* "leaf", "pod", or "island" for either if it has no switch of its own. */
+	const char *kind;
 	/* uint32_t: targets, and the ids of switches. */
 	GArray *targets;
 	GArray *switches;

@@ -81,7 +81,7 @@ static char *leaf_name(const struct report *report, const struct leaf_finding *l
 			"island of ",
 			target_name(report->targets, g_array_index(leaf->targets, uint32_t, 0)),
 			NULL);
-	return g_strconcat("leaf ",
+	return g_strconcat(leaf->kind, " ",
 			   names_list(report->names, (const uint32_t *)leaf->switches->data,
 				      leaf->switches->len, SWITCHES_WIDTH),
 			   NULL);

@@ -46,6 +46,7 @@ struct runner {
 	uint32_t num_jobs;
 	uint32_t num_tests;
 	uint32_t num_passes;
+	uint32_t num_recalled;
 	/* Why the search is to stop. */
 	int signal;
 	char *error;
@@ -77,28 +78,39 @@ static void set_outcome(struct runner *r, struct acctopo_test *test, int status)
 
 static void record(struct runner *r, struct acctopo_test *test, int status)
 {
-	g_autofree char *group = NULL;
+	struct test_result result = { status, r->command->timeout };
+	g_autofree char *group = targets_list(r->targets, test->nodes, test->num_nodes);
 
+	if (status == STATUS_TIMEOUT)
+		warning("the test on %s has run for %g s, and counts as failed", group,
+			result.timeout);
 	if (is_launch_error(r, status)) {
-		group = targets_list(r->targets, test->nodes, test->num_nodes);
 		acctopo_fail(-ECHILD, "the test gave status %d, a launch error, on %s", status,
 			     group);
 		keep_error(r);
 		return;
 	}
-	if (r->journal && journal_add(r->journal, test, status))
+	if (r->journal && journal_add(r->journal, test, result))
 		keep_error(r);
 	set_outcome(r, test, status);
 }
 
-/* A status that has since been named a launch error is no longer evidence. */
+/* Not if its status has since been named a launch error, or if tests now have more time. */
+static bool is_still_evidence(const struct runner *r, struct test_result result)
+{
+	if (result.status == STATUS_TIMEOUT)
+		return r->command->timeout && r->command->timeout <= result.timeout;
+	return !is_launch_error(r, result.status);
+}
+
 static bool recall(struct runner *r, struct acctopo_test *test)
 {
-	int status;
+	struct test_result result;
 
-	while (r->journal && journal_take(r->journal, test, &status)) {
-		if (!is_launch_error(r, status)) {
-			set_outcome(r, test, status);
+	while (r->journal && journal_take(r->journal, test, &result)) {
+		if (is_still_evidence(r, result)) {
+			set_outcome(r, test, result.status);
+			r->num_recalled++;
 			return true;
 		}
 	}
@@ -128,13 +140,21 @@ static void start(struct runner *r, struct acctopo_test *test)
 	}
 }
 
+static void take_signal(struct runner *r, long wait_us)
+{
+	int signo = sigtimedwait(&r->signals, NULL, &(struct timespec){ 0, wait_us * 1000 });
+
+	if (signo > 0 && signo != SIGCHLD)
+		r->signal = signo;
+}
+
 static void leader_exited(struct runner *r, struct job *job, int status)
 {
-	/* A signal that stops the search may have reached the test too. */
-	if (WIFEXITED(status))
-		record(r, job->test, WEXITSTATUS(status));
-	else if (!r->signal)
-		record(r, job->test, 128 + WTERMSIG(status));
+	/* A signal that stops the search may have reached the test too, and made it fail. */
+	take_signal(r, 0);
+	if (!status || !r->signal)
+		record(r, job->test,
+		       WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status));
 	finish(job);
 }
 
@@ -174,22 +194,14 @@ static void supervise(struct runner *r, struct job *job, gint64 now)
 	}
 }
 
-static void take_signal(struct runner *r, long wait_us)
-{
-	int signo = sigtimedwait(&r->signals, NULL, &(struct timespec){ 0, wait_us * 1000 });
-
-	if (signo > 0 && signo != SIGCHLD)
-		r->signal = signo;
-}
-
-static void show_progress(const struct runner *r)
+static void show_progress(const struct runner *r, __printf(1, 2) void (*show)(const char *, ...))
 {
 	const struct acctopo_round *round = r->round;
 	uint32_t suspects = r->targets->names->len - round->num_cleared - round->num_faulty;
 
-	progress("round %u, %u test%s done: %u cleared, %u suspect%s, %u faulty",
-		 round->tests[0]->round, r->num_tests, plural(r->num_tests), round->num_cleared,
-		 suspects, plural(suspects), round->num_faulty);
+	show("round %u, %u test%s done: %u cleared, %u suspect%s, %u faulty",
+	     round->tests[0]->round, r->num_tests, plural(r->num_tests), round->num_cleared,
+	     suspects, plural(suspects), round->num_faulty);
 }
 
 /* Whether any job is left. */
@@ -216,6 +228,8 @@ static int run_round(const struct acctopo_round *round, void *data)
 	r->round = round;
 	r->jobs = jobs;
 	r->num_jobs = 0;
+	if (r->command->log_rounds)
+		show_progress(r, warning);
 	for (uint32_t i = 0; i < round->num_tests; i++) {
 		take_signal(r, 0);
 		reap(r);
@@ -223,7 +237,8 @@ static int run_round(const struct acctopo_round *round, void *data)
 			start(r, round->tests[i]);
 	}
 	while (supervise_all(r)) {
-		show_progress(r);
+		if (!r->command->log_rounds)
+			show_progress(r, progress);
 		take_signal(r, TICK_US);
 	}
 	return stopping(r) ? -ECANCELED : 0;
@@ -275,6 +290,8 @@ struct acctopo_isolation *runner_search(const struct acctopo_isolate_options *se
 	if (stopping(&r))
 		stop(&r);
 	must(err);
+	if (r.num_recalled == r.num_tests)
+		warning("every result came from the journal; to test again, name a new one");
 	sigprocmask(SIG_SETMASK, &before, NULL);
 	return isolation;
 }

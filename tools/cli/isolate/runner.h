@@ -11,6 +11,8 @@ struct test_command {
 	double timeout;
 	/* The exit statuses which say that the test did not run. */
 	bool launch_error[MAX_STATUS + 1];
+	/* Progress is a line for each round, not one that a terminal redraws. */
+	bool log_rounds;
 };
 
 /*

@@ -191,8 +191,10 @@ void targets_free(struct targets *targets)
 {
 	g_ptr_array_unref(targets->names);
 	g_free(targets->target_of);
+	g_free(targets->tier_of);
 	g_free(targets->leaf_of);
 	g_free(targets->leaves);
+	g_free(targets->pods);
 	g_free(targets);
 }
 

@@ -8,6 +8,7 @@
 #include "lib/internal.h"
 
 #define NO_TARGET UINT32_MAX
+#define NO_TIER UINT8_MAX
 
 struct targets {
 	/* Distinct strings. A target is an index here, and a node to the library. */
@@ -16,17 +17,22 @@ struct targets {
 	const struct acctopo_fabric *fabric;
 	/* For each of its nodes in turn: the target that it is part of, or NO_TARGET. */
 	uint32_t *target_of;
-	/* For each of its nodes, and for each target: a leaf, or ACCTOPO_NO_LEAF. */
+	/* For each of its nodes: the hops to an endpoint, or NO_TIER beyond the pods. */
+	uint8_t *tier_of;
+	/* For each node, each target and each leaf: the leaf that holds it, or ACCTOPO_NO_LEAF. */
 	uint32_t *leaf_of;
 	uint32_t *leaves;
+	uint32_t *pods;
+	/* As in the library, the pods count as leaves. They come last. */
 	uint32_t num_leaves;
+	uint32_t first_pod;
 };
 
 /* From a LIST, a graph that outlives them, or both. Exits with a message if it fails. */
 struct targets *targets_new(const char *list, const struct acctopo_fabric *fabric);
 void targets_free(struct targets *targets);
 
-/* Fill in the leaves: what stays connected once the links between switches are taken away. */
+/* Fill in the leaves and the pods. */
 void targets_find_leaves(struct targets *targets);
 
 static inline const char *target_name(const struct targets *targets, uint32_t target)

@@ -32,12 +32,22 @@ struct leaf_record {
 	double all_fail;
 };
 
-static bool crosses_leaves(const struct isolate *isolate, const struct acctopo_test *test)
+/* The smallest leaf or pod that holds the whole group. The test goes out of all below it. */
+static uint32_t common_leaf(const struct isolate *isolate, const struct acctopo_test *test)
 {
-	for (uint32_t i = 1; i < test->num_nodes; i++)
-		if (isolate_leaf(isolate, test->nodes[i]) != isolate_leaf(isolate, test->nodes[0]))
-			return true;
-	return false;
+	uint32_t top = isolate_leaf(isolate, test->nodes[0]);
+
+	for (uint32_t i = 1; i < test->num_nodes; i++) {
+		uint32_t leaf = isolate_leaf(isolate, test->nodes[i]);
+
+		while (leaf != top) {
+			if (leaf < top)
+				leaf = isolate_pod(isolate, leaf);
+			else
+				top = isolate_pod(isolate, top);
+		}
+	}
+	return top;
 }
 
 static void name_culprit(uint32_t *culprit, uint32_t id)
@@ -48,38 +58,34 @@ static void name_culprit(uint32_t *culprit, uint32_t id)
 static struct culprits find_culprits(const struct isolate *isolate, const struct acctopo_test *test)
 {
 	struct culprits culprits = { NOBODY, NOBODY };
-	bool crosses = crosses_leaves(isolate, test);
+	uint32_t top = common_leaf(isolate, test);
 
 	for (uint32_t i = 0; i < test->num_nodes; i++) {
-		uint32_t node = test->nodes[i], leaf = isolate_leaf(isolate, node);
+		uint32_t node = test->nodes[i];
 
 		if (ledger_health(&isolate->nodes, node) != ACCTOPO_HEALTH_OK)
 			name_culprit(&culprits.node, node);
-		if (crosses && leaf != ACCTOPO_NO_LEAF &&
-		    ledger_health(&isolate->leaves, leaf) != ACCTOPO_HEALTH_OK)
-			name_culprit(&culprits.leaf, leaf);
+		isolate_for_each_leaf(leaf, isolate, node, top)
+			if (ledger_health(&isolate->leaves, leaf) != ACCTOPO_HEALTH_OK)
+				name_culprit(&culprits.leaf, leaf);
 	}
 	return culprits;
-}
-
-static double fault_chance(const struct acctopo_verdict *verdict)
-{
-	return verdict->health == ACCTOPO_HEALTH_OK ? 1 - verdict->confidence : verdict->confidence;
 }
 
 /* A leaf that could not be searched by itself is cleared when its nodes pass with others. */
 static void clear_leaves_of(struct isolate *isolate, const struct acctopo_test *test)
 {
-	if (test->outcome != ACCTOPO_TEST_PASSED || !crosses_leaves(isolate, test) ||
-	    find_culprits(isolate, test).node != NOBODY)
+	uint32_t top = common_leaf(isolate, test);
+
+	if (test->outcome != ACCTOPO_TEST_PASSED || find_culprits(isolate, test).node != NOBODY)
 		return;
 	for (uint32_t i = 0; i < test->num_nodes; i++) {
-		uint32_t node = test->nodes[i], leaf = isolate_leaf(isolate, node);
+		double chance = 1 - isolate->nodes.verdicts[test->nodes[i]]->confidence;
 
-		if (leaf != ACCTOPO_NO_LEAF &&
-		    ledger_health(&isolate->leaves, leaf) == ACCTOPO_HEALTH_SUSPECT)
-			isolate_ledger_set(&isolate->leaves, leaf, ACCTOPO_HEALTH_OK,
-					   fault_chance(isolate->nodes.verdicts[node]));
+		isolate_for_each_leaf(leaf, isolate, test->nodes[i], top)
+			if (ledger_health(&isolate->leaves, leaf) == ACCTOPO_HEALTH_SUSPECT)
+				isolate_ledger_set(&isolate->leaves, leaf, ACCTOPO_HEALTH_OK,
+						   chance);
 	}
 }
 
@@ -157,15 +163,13 @@ static int cite(struct acctopo_verdict *verdict, uint32_t test)
 static int cite_test(struct isolate *isolate, uint32_t index)
 {
 	const struct acctopo_test *test = isolate->result->tests[index];
-	bool crosses = crosses_leaves(isolate, test);
+	uint32_t top = common_leaf(isolate, test);
 	int err = 0;
 
 	for (uint32_t i = 0; i < test->num_nodes && !err; i++) {
-		uint32_t leaf = isolate_leaf(isolate, test->nodes[i]);
-
 		err = cite(isolate->nodes.verdicts[test->nodes[i]], index);
-		if (!err && crosses && leaf != ACCTOPO_NO_LEAF)
-			err = cite(isolate->leaves.verdicts[leaf], index);
+		isolate_for_each_leaf(leaf, isolate, test->nodes[i], top)
+			err = err ?: cite(isolate->leaves.verdicts[leaf], index);
 	}
 	return err;
 }

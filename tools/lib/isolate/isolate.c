@@ -21,12 +21,30 @@ static int check_size(const struct acctopo_isolate_options *options)
 
 static int check_leaves(const struct acctopo_isolate_options *o)
 {
-	if (o->num_leaves > o->num_nodes)
-		return acctopo_fail(-EINVAL, "there are more leaves than nodes");
+	if (o->num_leaves > 2 * o->num_nodes)
+		return acctopo_fail(-EINVAL, "there are over twice as many leaves as nodes");
 	for (uint32_t i = 0; o->leaves && i < o->num_nodes; i++)
 		if (o->leaves[i] >= o->num_leaves && o->leaves[i] != ACCTOPO_NO_LEAF)
 			return acctopo_fail(-EINVAL, "node %u is on leaf %u, of only %u", i,
 					    o->leaves[i], o->num_leaves);
+	return 0;
+}
+
+static int check_pods(const struct acctopo_isolate_options *o)
+{
+	for (uint32_t i = 0; o->pods && i < o->num_leaves; i++) {
+		for (uint32_t leaf = i, tier = 1; o->pods[leaf] != ACCTOPO_NO_LEAF;
+		     leaf = o->pods[leaf]) {
+			if (o->pods[leaf] <= leaf || o->pods[leaf] >= o->num_leaves)
+				return acctopo_fail(-EINVAL,
+						    "the pod of leaf %u is not a later leaf", leaf);
+			if (++tier > ACCTOPO_MAX_TIERS)
+				return acctopo_fail(
+					-ENOSPC,
+					"more than %u tiers, which is the limit for a search",
+					ACCTOPO_MAX_TIERS);
+		}
+	}
 	return 0;
 }
 
@@ -54,7 +72,10 @@ static int check_numbers(const struct acctopo_isolate_options *o)
 
 int acctopo_isolate_check(const struct acctopo_isolate_options *options)
 {
-	return check_size(options) ?: check_numbers(options) ?: check_leaves(options);
+	return check_size(options)	      ?:
+		       check_numbers(options) ?:
+		       check_leaves(options)  ?:
+						check_pods(options);
 }
 
 /* One block: the pointers, a NULL, and the verdicts that they point to, all undecided. */

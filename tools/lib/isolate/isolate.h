@@ -5,12 +5,23 @@
 
 #include "search.h"
 
-/* The cleared nodes of each leaf, which stand for it in tests across leaves. */
-struct delegates {
-	/* Those of leaf i are nodes[first[i]] up to nodes[first[i + 1]]. */
+/* Nodes or leaves, sorted into a list for each leaf. */
+struct lists {
+	uint32_t count;
+	/* List i is items[first[i]] up to items[first[i + 1]]. */
 	uint32_t *first;
-	uint32_t *nodes;
+	uint32_t *items;
 };
+
+static inline uint32_t list_size(const struct lists *lists, uint32_t i)
+{
+	return lists->first[i + 1] - lists->first[i];
+}
+
+static inline const uint32_t *list_items(const struct lists *lists, uint32_t i)
+{
+	return lists->items + lists->first[i];
+}
 
 struct isolate {
 	/* With the defaults filled in. */
@@ -29,12 +40,22 @@ static inline uint32_t isolate_leaf(const struct isolate *isolate, uint32_t node
 	return isolate->options.leaves ? isolate->options.leaves[node] : ACCTOPO_NO_LEAF;
 }
 
+static inline uint32_t isolate_pod(const struct isolate *isolate, uint32_t leaf)
+{
+	return isolate->options.pods ? isolate->options.pods[leaf] : ACCTOPO_NO_LEAF;
+}
+
+/* A node's leaf and the pods around it, short of @top. */
+#define isolate_for_each_leaf(leaf, isolate, node, top)                  \
+	for (uint32_t leaf = isolate_leaf(isolate, node); leaf != (top); \
+	     leaf = isolate_pod(isolate, leaf))
+
 /*
  * Run a list of searches to their ends, side by side, and free them. Their items are
- * leaves if there are @delegates, and nodes if that is NULL.
+ * nodes; or leaves, if there are @delegates: the cleared nodes that stand for each.
  */
 int isolate_run_rounds(struct isolate *isolate, struct search *searches,
-		       const struct delegates *delegates);
+		       const struct lists *delegates);
 void isolate_searches_free(struct search *searches);
 
 /* Search within leaves, then across them, then among whatever is left. */

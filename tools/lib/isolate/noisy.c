@@ -16,7 +16,10 @@
 #define SWEEPS 4
 /* A little over even odds costs few more tests, and saves rounds. */
 #define PASS_CHANCE 0.62
-/* The accepted chance of clearing any faulty item at all, and that each accusation is wrong. */
+/*
+ * The accepted chance of clearing any faulty item at all, and that each accusation is wrong.
+ * Searches that divide a population divide both, since each assumes half a fault of its own.
+ */
 #define MISS_RISK 0.003
 #define ACCUSE_RISK 0.0003
 /* Items of about the same chance are mixed, since only a new group can tell them apart. */
@@ -116,14 +119,15 @@ static void propagate(struct noisy *n, const struct trial *trial, float *factors
 {
 	double if_healthy = trial->failed ? n->false_fail : 1 - n->false_fail;
 	double if_faulty = trial->failed ? 1 - n->false_pass : n->false_pass;
-	double all_healthy = 1;
+	double product = 1, all_healthy;
 
 	for (uint32_t i = 0; i < trial->count; i++) {
 		n->evidence[trial->items[i]] /= factors[i];
-		all_healthy /= 1 + odds(n, trial->items[i]);
+		product *= 1 + odds(n, trial->items[i]);
 	}
+	all_healthy = 1 / product;
 	for (uint32_t i = 0; i < trial->count; i++) {
-		double rest_healthy = fmin(all_healthy * (1 + odds(n, trial->items[i])), 1);
+		double rest_healthy = MIN(all_healthy * (1 + odds(n, trial->items[i])), 1);
 
 		factors[i] = if_faulty /
 			     (rest_healthy * if_healthy + (1 - rest_healthy) * if_faulty);
@@ -169,7 +173,9 @@ static uint32_t judge(const struct search *search, double p)
 {
 	if (p < MISS_RISK / search->rules.population)
 		return ACCTOPO_HEALTH_OK;
-	return 1 - p < ACCUSE_RISK ? ACCTOPO_HEALTH_FAULTY : ACCTOPO_HEALTH_SUSPECT;
+	if (1 - p < ACCUSE_RISK * search->size / search->rules.population)
+		return ACCTOPO_HEALTH_FAULTY;
+	return ACCTOPO_HEALTH_SUSPECT;
 }
 
 static int compare_ranks(const void *left, const void *right)

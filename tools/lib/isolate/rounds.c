@@ -6,7 +6,7 @@
 
 struct rounds {
 	struct isolate *isolate;
-	const struct delegates *delegates;
+	const struct lists *delegates;
 	struct search *searches;
 	uint32_t num_searches;
 	/* The trial behind each test of this round. */
@@ -30,10 +30,11 @@ static uint32_t gather_delegates(struct rounds *r, const struct search *search,
 	for (uint32_t turn = 0;; turn++) {
 		before = count;
 		for (uint32_t i = 0; i < trial->count; i++) {
-			const uint32_t *first = &r->delegates->first[search->ids[trial->items[i]]];
+			uint32_t leaf = search->ids[trial->items[i]];
 
-			if (first[0] + turn < first[1] && count < r->isolate->options.max_group)
-				r->group[count++] = r->delegates->nodes[first[0] + turn];
+			if (turn < list_size(r->delegates, leaf) &&
+			    count < r->isolate->options.max_group)
+				r->group[count++] = list_items(r->delegates, leaf)[turn];
 		}
 		if (count == before)
 			return count;
@@ -132,7 +133,7 @@ void isolate_searches_free(struct search *searches)
 }
 
 int isolate_run_rounds(struct isolate *isolate, struct search *searches,
-		       const struct delegates *delegates)
+		       const struct lists *delegates)
 {
 	struct rounds r = {
 		.isolate = isolate,

@@ -18,6 +18,7 @@ struct setting {
 	uint32_t faults;
 	uint32_t runs;
 	uint32_t leaf_size;
+	uint32_t pod_size;
 };
 
 /* Means over the runs, but for the first. */
@@ -116,6 +117,8 @@ static struct figures measure(const struct setting *setting,
 		g_rand_set_seed(generator, SEED + run);
 		cluster = cluster_new(setting->options, setting->faults, setting->leaf_size,
 				      generator);
+		if (setting->pod_size)
+			cluster_add_pods(cluster, setting->pod_size);
 		if (setting->leaf_size)
 			cluster->bad_uplink = run % cluster->options.num_leaves;
 		sum.right += method(cluster, &innocent);
@@ -210,6 +213,8 @@ static void other_rows(void)
 		row((struct setting){ "bad uplink", OPTIONS(1024, 2, 64, 32), 0, 32, 32 });
 
 	target(f.right == 1, "names the leaf and no node");
+	f = row((struct setting){ "with pods", OPTIONS(1024, 2, 64, 32), 0, 36, 32, 8 });
+	target(f.right == 1, "names the leaf or pod and no node");
 	row((struct setting){ "uplink, 5%", OPTIONS(1024, 2, 64, 32, .false_fail = 0.05, 0.05), 0,
 			      500, 32 });
 	puts("none");
@@ -261,9 +266,9 @@ int main(void)
 	scale_row((struct setting){ "exact, 10% faulty", OPTIONS(100000), 10000, 5 });
 	scale_row((struct setting){ "pairs, 30% faulty", OPTIONS(100000, 2, 2, 64), 30000, 5 });
 	scale_row((struct setting){ "5% error, 0.1% faulty",
-				    OPTIONS(100000, 2, .false_fail = 0.05, 0.05), 100, 1 });
+				    OPTIONS(100000, 2, .false_fail = 0.05, 0.05), 100, 3 });
 	scale_row((struct setting){ "5% error, 1%, leaves of 32",
-				    OPTIONS(100000, 2, 64, 64, .false_fail = 0.05, 0.05), 1000, 1,
+				    OPTIONS(100000, 2, 64, 64, .false_fail = 0.05, 0.05), 1000, 3,
 				    32 });
 
 	printf("\n%-13s %6s %5s %4s %7s | %7s %7s %7s | %-7s %7s %7s %7s | target\n", "setting",

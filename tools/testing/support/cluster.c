@@ -30,11 +30,25 @@ struct cluster *cluster_new(struct acctopo_isolate_options options, uint32_t fau
 	return cluster;
 }
 
+void cluster_add_pods(struct cluster *cluster, uint32_t pod_size)
+{
+	uint32_t old = cluster->options.num_leaves, first = 0;
+
+	while (cluster->pods && cluster->pods[first] != ACCTOPO_NO_LEAF)
+		first++;
+	cluster->options.num_leaves += (old - first - 1) / pod_size + 1;
+	cluster->pods = g_renew(uint32_t, cluster->pods, cluster->options.num_leaves);
+	for (uint32_t i = first; i < cluster->options.num_leaves; i++)
+		cluster->pods[i] = i < old ? old + (i - first) / pod_size : ACCTOPO_NO_LEAF;
+	cluster->options.pods = cluster->pods;
+}
+
 void cluster_free(struct cluster *cluster)
 {
 	g_free(cluster->faulty);
 	g_free(cluster->busy);
 	g_free(cluster->leaves);
+	g_free(cluster->pods);
 	g_free(cluster);
 }
 
@@ -43,8 +57,13 @@ static uint32_t count_on_leaf(const struct cluster *cluster, uint32_t leaf, cons
 {
 	uint32_t found = 0;
 
-	for (uint32_t i = 0; leaf != ACCTOPO_NO_LEAF && i < count; i++)
-		found += cluster->leaves[nodes[i]] == leaf;
+	for (uint32_t i = 0; leaf != ACCTOPO_NO_LEAF && i < count; i++) {
+		uint32_t home = cluster->leaves[nodes[i]];
+
+		while (home < leaf && cluster->pods)
+			home = cluster->pods[home];
+		found += home == leaf;
+	}
 	return found;
 }
 

@@ -13,6 +13,7 @@ struct cluster {
 	GRand *rand;
 	bool *faulty;
 	uint32_t *leaves;
+	uint32_t *pods;
 	/* Tests fail that reach out of the one leaf, or that use the other's switch at all. */
 	uint32_t bad_uplink;
 	uint32_t bad_switch;
@@ -33,6 +34,8 @@ struct score {
 /* With @faults at random, and leaves of @leaf_size nodes unless that is 0. */
 struct cluster *cluster_new(struct acctopo_isolate_options options, uint32_t faults,
 			    uint32_t leaf_size, GRand *rand);
+/* Add a tier of pods, each of @pod_size of the leaves or pods that are in none yet. */
+void cluster_add_pods(struct cluster *cluster, uint32_t pod_size);
 void cluster_free(struct cluster *cluster);
 
 /* Run one test; true if it fails. */

@@ -105,6 +105,7 @@ three_leaves() {
 	echo n2 >hang
 	isolate 1 --nodes 'n[1-2]' --timeout 2
 	is .faulty '["n2"]'
+	[[ $stderr == *'the test on n[1-2] has run for 2 s'* ]]
 	has_ended "$(cat hung)"
 }
 
@@ -156,6 +157,21 @@ three_leaves() {
 	[[ $output == *'leaf b: tests fail between n[09-16] and the rest'*'uplink b - spine'* ]]
 }
 
+@test "a bad uplink of a pod is named, and none of its leaves" {
+	for leaf in {1..9}; do
+		echo "SwitchName=l$leaf Nodes=n${leaf}[1-2]"
+	done >topology.conf
+	printf 'SwitchName=%s\n' 'a Switches=l[1-3]' 'b Switches=l[4-6]' 'c Switches=l[7-9]' \
+		'core Switches=a,b,c' >>topology.conf
+	printf '%s\n' n{4..6}{1,2} >behind
+	isolate 1 topology.conf --min-group 2 --jobs 9
+	is '[.faulty, .undecided]' '[[],[]]'
+	is '.leaves | map([.kind, .verdict, .switches, .uplinks, (.nodes | length)])' \
+		'[["pod","faulty",["b"],[["b","core"]],6]]'
+	run -1 acctopo isolate topology.conf --nodes 'n[1-2,4-5,7-8][1-2]' -- probe.sh '{hostfile}'
+	[[ $output == *'pod b: tests fail between n[41-42,51-52] and'*'the uplink b - core' ]]
+}
+
 @test "islands are searched like leaves" {
 	printf '%s\n' 'a1 a2' 'b1 b2' 'c1 c2' lone >edges.txt
 	printf '%s\n' b1 b2 >behind
@@ -180,6 +196,13 @@ three_leaves() {
 	run -1 script -qec "acctopo isolate --nodes 'n[1-4]' -- \
 		sh -c '[ {count} = 4 ] || sleep 0.8; probe.sh {hostfile}'" /dev/null
 	[[ $output == *'round 4, 3 tests done: 0 cleared, 3 suspects, 1 faulty'* ]]
+}
+
+@test "--progress suits a log" {
+	echo n1 >bad
+	isolate 1 --nodes 'n[1-4]' --progress
+	[ "$(wc -l <<<"$stderr")" = "$(jq .rounds <<<"$output")" ]
+	[[ $stderr == *'round 4, 3 tests done: 0 cleared, 3 suspects, 1 faulty' ]]
 }
 
 @test "bad arguments are refused before any test" {

@@ -68,9 +68,10 @@ rejected() {
 
 @test "version 1 is read" {
 	cp "$v1" journal
-	isolate 1 --nodes 'n[1-3]' --journal journal
+	isolate 1 --nodes 'n[1-3]' --timeout 60 --journal journal
 	is .faulty '["n2"]'
 	[ ! -e log ]
+	[[ $stderr == *'every result came from the journal'* ]]
 	cmp "$v1" journal
 }
 
@@ -81,7 +82,7 @@ rejected() {
 
 @test "a journal that an editor has saved reads the same" {
 	{ printf '\xef\xbb\xbf' && sed 's/$/\r/; 2G' "$v1" | head -c -2; } >journal
-	isolate 1 --nodes 'n[1-3]' --journal journal
+	isolate 1 --nodes 'n[1-3]' --timeout 60 --journal journal
 	is .faulty '["n2"]'
 	[ ! -e log ]
 }
@@ -90,7 +91,7 @@ rejected() {
 	echo n2 >bad
 	for cut in 1 9; do
 		head -n 2 "$v1" | head -c -$cut >journal
-		isolate 1 --nodes 'n[1-3]' --journal journal
+		isolate 1 --nodes 'n[1-3]' --timeout 60 --journal journal
 		is .faulty '["n2"]'
 		[ "$(grep -cx 'n1 n2 n3' log)" = $((cut > 1)) ]
 		[ "$(jq -s length journal)" = "$(wc -l <journal)" ]
@@ -112,6 +113,30 @@ rejected() {
 	isolate 0 --nodes n1 --journal journal --launch-error 99
 }
 
+@test "a hang stops counting once tests have more time" {
+	local search=(acctopo isolate --nodes n1 --journal journal)
+	local command=(-- sh -c '[ ! -e slow ] || sleep 600' '{nodes}')
+
+	touch slow
+	run -1 "${search[@]}" --timeout 0.25 "${command[@]}"
+	[ "$(tail -n 1 journal)" = '{"group": "0", "status": -1, "timeout": 0.25}' ]
+	rm slow
+	run -1 "${search[@]}" --timeout 0.25 "${command[@]}"
+	run -0 "${search[@]}" --timeout 60 "${command[@]}"
+}
+
+@test "a test that fails of the signal that stops the search is no evidence" {
+	acctopo isolate --nodes n1 --journal journal -- \
+		sh -c 'trap "exit 1" TERM; echo $$ >hung; while :; do sleep 0.05; done' '{nodes}' 3>&- &
+	await test -s hung
+	kill -STOP $!
+	kill -TERM $! "$(cat hung)"
+	await has_ended "$(cat hung)"
+	kill -CONT $!
+	wait $! || [ $? = 143 ]
+	[ "$(wc -l <journal)" = 1 ]
+}
+
 @test "a mistyped command does not spoil the journal" {
 	refused 'cannot start' --nodes n1 --journal journal -- ./probe '{hostfile}'
 	isolate 0 --nodes n1 --journal journal
@@ -128,6 +153,8 @@ rejected() {
 	rejected 'journal:3:'
 	sed '3s/137/256/' "$v1" >journal
 	rejected 'journal:3:'
+	sed '2s/timeout/time/' "$v1" >journal
+	rejected 'journal:2:'
 	printf 'my notes' >journal
 	rejected 'not a journal'
 	refused 'regular file' --nodes n1 --journal /dev/null -- probe.sh '{hostfile}'

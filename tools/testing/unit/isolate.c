@@ -227,6 +227,38 @@ static void a_bad_uplink_names_its_leaf(void **state)
 	}
 }
 
+static void a_bad_uplink_is_named_at_any_tier(void **state)
+{
+	for (int run = 0; run < 300; run++) {
+		uint32_t min = between(1, 3), leaf_size = between(6, 9), pod_size = between(3, 4);
+		uint32_t leaves = between(3, 4) * pod_size * (run & 2 ? pod_size : 1);
+
+		plant(OPTIONS(leaf_size * leaves, min, run & 1 ? 0 : between(3, 40),
+			      between(1, 20)),
+		      between(0, 1), leaf_size);
+		cluster_add_pods(cluster, pod_size);
+		if (run & 2)
+			cluster_add_pods(cluster, pod_size);
+		cluster->bad_uplink = between(run & 4 ? leaves : 0,
+					      cluster->options.num_leaves - 1);
+		assert_true(score_is_perfect(search()));
+		assert_int_equal(found->leaves[cluster->bad_uplink]->health, ACCTOPO_HEALTH_FAULTY);
+		assert_int_equal(count_leaves(ACCTOPO_HEALTH_OK), cluster->options.num_leaves - 1);
+	}
+}
+
+static void a_pod_of_two_leaves_is_settled_from_outside(void **state)
+{
+	for (uint32_t leaf = 0; leaf < 6; leaf++) {
+		plant(OPTIONS(24, 2), 0, 4);
+		cluster_add_pods(cluster, 2);
+		cluster->bad_uplink = leaf;
+		assert_true(score_is_perfect(search()));
+		assert_int_equal(found->leaves[leaf]->health, ACCTOPO_HEALTH_FAULTY);
+		assert_int_equal(count_leaves(ACCTOPO_HEALTH_OK), 8);
+	}
+}
+
 static void flaky_tests_name_a_bad_uplink_too(void **state)
 {
 	uint32_t right = 0;
@@ -285,6 +317,8 @@ static void no_mix_of_faults_convicts_the_innocent(void **state)
 
 		plant(OPTIONS(n, min, run & 1 ? 0 : between(min, 8), between(1, 6)),
 		      between(0, n / 2), between(1, 8));
+		if (run & 2)
+			cluster_add_pods(cluster, between(2, 4));
 		cluster->leaves[between(0, n - 1)] = ACCTOPO_NO_LEAF;
 		cluster->bad_uplink = between(0, cluster->options.num_leaves);
 		score = search();
@@ -293,6 +327,10 @@ static void no_mix_of_faults_convicts_the_innocent(void **state)
 			if (cluster->leaves[i] != cluster->bad_uplink &&
 			    cluster->leaves[i] != ACCTOPO_NO_LEAF && !cluster->faulty[i])
 				assert_int_not_equal(found->leaves[cluster->leaves[i]]->health,
+						     ACCTOPO_HEALTH_FAULTY);
+		for (uint32_t i = 0; cluster->pods && cluster->pods[i] != ACCTOPO_NO_LEAF; i++)
+			if (cluster->pods[i] != cluster->bad_uplink)
+				assert_int_not_equal(found->leaves[cluster->pods[i]]->health,
 						     ACCTOPO_HEALTH_FAULTY);
 	}
 }
@@ -319,6 +357,11 @@ static void bad_options_are_refused(void **state)
 	assert_int_equal(refusal(OPTIONS(4, .false_pass = NAN)), -EINVAL);
 	assert_int_equal(refusal(OPTIONS(4, .false_fail = 0.3, 0.6)), -EINVAL);
 	assert_int_equal(refusal(OPTIONS(2, .num_leaves = 1, (uint32_t[]){ 0, 1 })), -EINVAL);
+	assert_int_equal(refusal(OPTIONS(2, .num_leaves = 2, NULL, (uint32_t[]){ 1, 0 })), -EINVAL);
+	assert_int_equal(refusal(OPTIONS(2, .num_leaves = 2, NULL, (uint32_t[]){ 1, 2 })), -EINVAL);
+	assert_int_equal(refusal(OPTIONS(9, .num_leaves = 9, NULL,
+					 (uint32_t[]){ 1, 2, 3, 4, 5, 6, 7, 8, ACCTOPO_NO_LEAF })),
+			 -ENOSPC);
 	assert_null(found);
 }
 
@@ -361,6 +404,8 @@ int main(void)
 		TEST(a_verdict_cites_its_tests),
 		TEST(a_test_that_never_passes_accuses_nobody),
 		TEST(a_bad_uplink_names_its_leaf),
+		TEST(a_bad_uplink_is_named_at_any_tier),
+		TEST(a_pod_of_two_leaves_is_settled_from_outside),
 		TEST(flaky_tests_name_a_bad_uplink_too),
 		TEST(a_dead_switch_leaves_its_nodes_undecided),
 		TEST(of_two_leaves_neither_can_be_named),
