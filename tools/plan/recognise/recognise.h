@@ -13,7 +13,7 @@
  * hosts, and for whatever else has no place; an array that does not apply is NULL.
  */
 struct recognition {
-	/* The name of a family of gen, or "singleton", "regular" or "irregular". */
+	/* The name of a family of gen, or "singleton", "product", "regular" or "irregular". */
 	const char *family;
 	/* With its parameters: "torus 4x8". */
 	char *title;
@@ -30,6 +30,10 @@ struct recognition {
 	uint32_t unnamed_missing;
 	uint32_t unnamed_extra;
 	uint32_t missing_nodes;
+	/* The family joins two neighbours by at least so many links. */
+	uint32_t width;
+	/* No node is a switch by its kind, but those with one neighbour hang there as hosts do. */
+	bool hosts_inferred;
 
 	/*
 	 * Of a product: its prime factors, so a ring of 4 is two cliques of 2, a ring of 3 is a
@@ -46,6 +50,8 @@ struct recognition {
 	/* The tiers of a tree, a Clos or a dragonfly+. The leaves are tier 0. */
 	uint32_t num_tiers;
 	uint32_t *tier;
+	/* Unless its tiers are 0, the repaired switches are exactly this tree. */
+	struct tree tree;
 };
 
 /* @net is connected and not empty; net_components() and net_subnet() give such nets. */
@@ -57,6 +63,13 @@ void recognition_free(struct recognition *recognition);
 static inline void recognition_cleanup(struct recognition **recognition)
 {
 	recognition_free(*recognition);
+}
+
+/* How many links are missing or too many, named or not. */
+static inline uint32_t recognition_damage(const struct recognition *recognition)
+{
+	return recognition->missing->len + recognition->unnamed_missing + recognition->extra->len +
+	       recognition->unnamed_extra;
 }
 
 /* From 0 to dims[dim].size - 1, for a node that has a position. */

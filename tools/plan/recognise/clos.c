@@ -1,0 +1,213 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Layered fabrics as they are really built, with uneven pods and stray switches. */
+#include <string.h>
+
+#include "common/progress.h"
+#include "core.h"
+
+/* One host in so many may hang elsewhere than on a leaf. */
+#define STRAY_HOST_SHARE 4
+
+static uint32_t count_in_tier(const struct net *net, const uint32_t *tier, uint32_t v, uint32_t t)
+{
+	uint32_t count = 0;
+
+	net_for_each_arc(arc, net, v)
+		count += t != NET_NONE && tier[net->to[arc]] == t;
+	return count;
+}
+
+/* A switch belongs if it has a parent, or joins at least two children. */
+static void drop_strays(const struct net *net, uint32_t *tier)
+{
+	for (uint32_t t = count_tiers(tier, net->num_nodes); t--;)
+		for (uint32_t v = 0; v < net->num_nodes; v++)
+			if (tier[v] == t && !count_in_tier(net, tier, v, t + 1) &&
+			    count_in_tier(net, tier, v, t - 1) < 2)
+				tier[v] = NET_NONE;
+}
+
+static bool is_layered(const struct core *core, const uint32_t *tier)
+{
+	const struct net *net = core->net;
+	uint64_t hosts = 0, stray_hosts = 0, layered = 0;
+
+	for (uint32_t v = 0; v < net->num_nodes; v++) {
+		hosts += core->hosts[v];
+		stray_hosts += tier[v] ? core->hosts[v] : 0;
+		if (tier[v] != NET_NONE)
+			layered += count_in_tier(net, tier, v, tier[v] + 1);
+	}
+	return stray_hosts * STRAY_HOST_SHARE <= hosts &&
+	       (net->num_arcs / 2 - layered) * DAMAGE_SHARE <= net->num_arcs / 2;
+}
+
+/* Spread each node's bits to the tier that is @step away, for the nodes in @order in turn. */
+static void spread(const struct net *net, const uint32_t *tier, const uint32_t *order,
+		   uint32_t count, int step, uint64_t *bits)
+{
+	for (uint32_t i = 0; i < count; i++) {
+		uint32_t v = order[step > 0 ? i : count - 1 - i];
+
+		if (!bits[v] || (step < 0 && !tier[v]))
+			continue;
+		net_for_each_arc(arc, net, v)
+			if (tier[net->to[arc]] == tier[v] + step)
+				bits[net->to[arc]] |= bits[v];
+	}
+}
+
+/* Whether nearly all pairs of leaves are joined by a path that goes up and then down. */
+static bool leaves_meet(const struct net *net, const uint32_t *tier, uint32_t tiers)
+{
+	g_autofree uint32_t *order = g_new(uint32_t, net->num_nodes);
+	g_autofree uint64_t *bits = g_new(uint64_t, net->num_nodes);
+	uint64_t leaves = 0, apart = 0;
+	uint32_t count = 0;
+
+	for (uint32_t t = 0; t < tiers; t++) {
+		for (uint32_t v = 0; v < net->num_nodes; v++)
+			if (tier[v] == t)
+				order[count++] = v;
+		leaves = leaves ?: count;
+	}
+	for (uint32_t first = 0; first < leaves; first += 64) {
+		uint32_t batch = MIN(leaves - first, 64);
+
+		progress("following paths up and down: leaf %u of %ju", first, (uintmax_t)leaves);
+		memset(bits, 0, net->num_nodes * sizeof(*bits));
+		for (uint32_t i = 0; i < batch; i++)
+			bits[order[first + i]] = 1ULL << i;
+		spread(net, tier, order, count, 1, bits);
+		spread(net, tier, order, count, -1, bits);
+		for (uint32_t i = 0; i < leaves; i++)
+			apart += batch - __builtin_popcountll(bits[order[i]]);
+		if (apart * DAMAGE_SHARE > leaves * leaves)
+			return false;
+	}
+	return true;
+}
+
+struct recognition *recognise_clos(const struct core *core)
+{
+	g_autofree uint32_t *tier = core->num_bearers ? tiers_from_hosts(core) : NULL;
+	struct recognition *r;
+	uint32_t tiers;
+
+	if (!tier || count_tiers(tier, core->net->num_nodes) > MAX_DIMS)
+		return NULL;
+	drop_strays(core->net, tier);
+	tiers = count_tiers(tier, core->net->num_nodes);
+	if (tiers < 2 || !is_layered(core, tier) || !leaves_meet(core->net, tier, tiers))
+		return NULL;
+	r = recognition_new();
+	recognition_name(r, family_clos.name, "of %u tiers", tiers);
+	r->num_tiers = tiers;
+	r->tier = g_steal_pointer(&tier);
+	return r;
+}
+
+/* The bandwidth of the hosts over that of the thinnest tier; in links if a rate is unknown. */
+static double oversubscription(const struct recognition *r, const struct net *net)
+{
+	double links[MAX_DIMS] = {}, mbps[MAX_DIMS] = {}, worst = 0;
+	bool rated = true;
+
+	for (uint32_t v = 0; v < net->num_nodes; v++) {
+		if (r->tier[v] == NET_NONE)
+			continue;
+		net_for_each_arc(arc, net, v) {
+			uint32_t w = net->to[arc];
+			bool host = r->tier[w] == NET_NONE && net_is_endpoint(net, w);
+
+			if (r->tier[v] ? r->tier[w] != r->tier[v] - 1 : !host)
+				continue;
+			links[r->tier[v]] += net->bundles[arc].count;
+			mbps[r->tier[v]] += net->bundles[arc].mbps;
+			rated &= net->bundles[arc].mbps > 0;
+		}
+	}
+	for (uint32_t t = 1; t < r->num_tiers; t++)
+		worst = MAX(worst, rated ? mbps[0] / mbps[t] : links[0] / links[t]);
+	return worst;
+}
+
+/* Whether each machine has one endpoint on every leaf of one unit, with the units all alike. */
+static bool find_rails(const struct recognition *r, const struct net *net, uint32_t *rails,
+		       uint32_t *machines)
+{
+	g_autoptr(GHashTable) last_leaf = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autofree uint32_t *hosts = g_new0(uint32_t, net->num_nodes);
+	g_autofree int32_t *units = sets_new(net->num_nodes);
+
+	for (uint32_t leaf = 0; leaf < net->num_nodes; leaf++) {
+		net_for_each_arc(arc, net, leaf) {
+			char *machine = (char *)net->nodes[net->to[arc]]->host;
+			uint32_t last;
+
+			if (r->tier[leaf] || r->tier[net->to[arc]] != NET_NONE ||
+			    !net_is_endpoint(net, net->to[arc]))
+				continue;
+			last = GPOINTER_TO_UINT(g_hash_table_lookup(last_leaf, machine));
+			if (!*machine || last == leaf + 1)
+				return false;
+			if (last)
+				sets_join(units, leaf, last - 1);
+			g_hash_table_insert(last_leaf, machine, GUINT_TO_POINTER(leaf + 1));
+			hosts[leaf]++;
+		}
+	}
+	*rails = 0;
+	*machines = 0;
+	for (uint32_t leaf = 0; leaf < net->num_nodes; leaf++) {
+		if (r->tier[leaf])
+			continue;
+		if (*rails && *rails != sets_size(units, leaf))
+			return false;
+		*rails = sets_size(units, leaf);
+		*machines = MAX(*machines, hosts[leaf]);
+	}
+	return *rails > 1 && g_hash_table_size(last_leaf) <= r->tree.down[0] / *rails * *machines;
+}
+
+static void name_two_tiers(struct recognition *r, const struct net *net, bool has_switches)
+{
+	uint32_t leaves = r->tree.down[0], spines = r->tree.up[0], rails, machines;
+
+	if (net->num_nodes == leaves + spines) {
+		(has_switches ? recognition_name : recognition_rename)(
+			r, family_complete_bipartite.name, "%u %u", leaves, spines);
+	} else if (find_rails(r, net, &rails, &machines)) {
+		recognition_rename(r, family_rail.name, "%u %u %u %u", leaves / rails, machines,
+				   rails, spines);
+		recognition_set(r, "units", leaves / rails);
+		recognition_set(r, "rails", rails);
+	}
+	recognition_set(r, "leaves", leaves);
+	recognition_set(r, "spines", spines);
+}
+
+void recognition_describe_tiers(struct recognition *r, const struct net *net)
+{
+	json_t *sizes = json_array(), *unplaced = json_array();
+	double ratio = oversubscription(r, net);
+	uint32_t size[MAX_DIMS] = {};
+	bool has_switches = false;
+
+	for (uint32_t v = 0; v < net->num_nodes; v++) {
+		has_switches |= net_is_switch(net, v);
+		if (r->tier[v] != NET_NONE)
+			size[r->tier[v]]++;
+		else if (net_is_switch(net, v))
+			json_array_append_new(unplaced, json_integer(net->nodes[v]->id));
+	}
+	for (uint32_t t = 0; t < r->num_tiers; t++)
+		json_array_append_new(sizes, json_integer(size[t]));
+	if (r->tree.tiers == 2)
+		name_two_tiers(r, net, has_switches);
+	recognition_set(r, "tiers", r->num_tiers);
+	json_object_set_new(r->parameters, "tier_sizes", sizes);
+	json_object_set_new(r->parameters, "unplaced_switches", unplaced);
+	if (ratio > 0)
+		json_object_set_new(r->parameters, "oversubscription", json_real(ratio));
+}
