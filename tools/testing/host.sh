@@ -3,7 +3,6 @@
 # Usage: host.sh BUILD PATTERN
 # Run the unit programs and the tool tests whose names match, as TAP.
 set -uo pipefail
-shopt -s nullglob
 
 build=$(realpath "$1")
 here=$(dirname "$0")
@@ -18,6 +17,7 @@ export G_SLICE=always-malloc
 
 # shellcheck disable=SC2231 # the pattern is meant to expand
 for file in "$here"/unit/$2.c "$here"/tool/$2.bats; do
+	[ -e "$file" ] || continue
 	echo "# $file"
 	ran=1
 	case $file in
