@@ -1,0 +1,43 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0 OR MIT
+# The real ibnetdiscover, on a fabric that ibsim simulates, in each form that it prints.
+
+bats_require_minimum_version 1.5.0
+
+setup() {
+	"$BATS_TEST_DIRNAME/../need.sh" ibsim-utils infiniband-diags
+	net=$BATS_TEST_DIRNAME/../fixtures/ibnetdiscover/dual-rail.net
+	export PATH=$PATH:/usr/sbin IBSIM_SOCKNAME=acctopo-$$
+	cd "$BATS_TEST_TMPDIR" || return
+	stdbuf -oL ibsim -s -n "$net" >log 2>&1 3>&- &
+	simulator=$!
+	timeout 60 bash -c 'until grep -q "simulator ready" log; do sleep 0.1; done'
+}
+
+teardown() {
+	kill "$simulator"
+}
+
+# Each form has its own order of nodes, so cables go by names.
+cables() {
+	acctopo export "$1" --to json | jq -c '.nodes as $nodes | [.edges[]
+		| [[$nodes[.a].name, .a_port], [$nodes[.b].name, .b_port]] | sort] | sort
+		| [($nodes | map([.name, .kind, .host]) | sort), .]'
+}
+
+@test "every form of ibnetdiscover's output has the nodes and cables of the net file" {
+	expected=$(cables "$net")
+	[ "$(jq -c 'map(length)' <<<"$expected")" = '[5,7]' ]
+	for form in '' --ports --grouping --full --show --max_hops; do
+		ibsim-run ibnetdiscover ${form:+"$form"} >dump 2>&1
+		run -0 cables dump
+		[ "$output" = "$expected" ]
+	done
+}
+
+@test "its lists of nodes, which have no cables, are refused" {
+	for form in --list --Hca_list --Switch_list; do
+		ibsim-run ibnetdiscover $form >dump
+		run -2 acctopo analyze dump
+	done
+}
