@@ -20,34 +20,25 @@ static bool can_write(const char *name)
 	       !is_heading(name, TARGET);
 }
 
-static bool can_use_names(const struct acctopo_fabric *fabric, format_warn_fn *warn)
+static bool names_are_fit(const struct acctopo_fabric *fabric)
 {
 	g_autoptr(GHashTable) names = name_table_new();
-	bool any = false, all = true;
 
 	for (uint32_t i = 0; i < fabric->num_nodes; i++) {
-		char *name = fabric->nodes[i].name;
+		const char *name = fabric->nodes[i].name;
 
-		any |= *name;
-		all = all && can_write(name) && g_hash_table_add(names, g_strdup(name));
+		if (!can_write(name) || !g_hash_table_add(names, g_strdup(name)))
+			return false;
 	}
-	if (any && !all)
-		warn("nodes are written as ids, since some names are missing, shared or not plain text; JSON keeps them");
-	return all;
+	return true;
 }
 
-static void put_node(FILE *out, const struct acctopo_node *node, bool named)
+static bool has_names(const struct acctopo_fabric *fabric)
 {
-	if (!named) {
-		fprintf(out, "%u", node->id);
-	} else if (!node->name[strspn(node->name, BARE)]) {
-		fputs(node->name, out);
-	} else {
-		g_autoptr(GString) name = g_string_new(node->name);
-
-		g_string_replace(name, "\"", "\"\"", 0);
-		fprintf(out, "\"%s\"", name->str);
-	}
+	for (uint32_t i = 0; i < fabric->num_nodes; i++)
+		if (fabric->nodes[i].name[0])
+			return true;
+	return false;
 }
 
 struct pair {
@@ -66,11 +57,72 @@ static int compare_pairs(const void *left, const void *right)
 	return compare(a->b, b->b) ?: compare(a->latency_ns - 1, b->latency_ns - 1);
 }
 
+struct rows {
+	const struct acctopo_fabric *fabric;
+	GArray *pairs;
+	/* For each node: some pair has it. */
+	bool *linked;
+	bool named;
+	GString *text;
+	/* Some row would pass for a prompt or for another format. */
+	bool misleading;
+};
+
+static void put_node(struct rows *rows, uint32_t index)
+{
+	const struct acctopo_node *node = &rows->fabric->nodes[index];
+
+	if (!rows->named) {
+		g_string_append_printf(rows->text, "%u", node->id);
+	} else if (!node->name[strspn(node->name, BARE)]) {
+		g_string_append(rows->text, node->name);
+	} else {
+		g_autoptr(GString) name = g_string_new(node->name);
+
+		g_string_replace(name, "\"", "\"\"", 0);
+		g_string_append_printf(rows->text, "\"%s\"", name->str);
+	}
+}
+
+/* A node alone is a pair with itself. */
+static void put_row(struct rows *rows, const struct pair *pair)
+{
+	size_t start = rows->text->len;
+	const char *line;
+
+	put_node(rows, pair->a);
+	if (pair->a != pair->b) {
+		g_string_append_c(rows->text, ' ');
+		put_node(rows, pair->b);
+	}
+	if (pair->latency_ns)
+		g_string_append_printf(rows->text, " %u", pair->latency_ns);
+	line = rows->text->str + start;
+	rows->misleading |= rows->named && (is_prompt(line) || is_claimed(line));
+	g_string_append_c(rows->text, '\n');
+}
+
+static void put_rows(struct rows *rows)
+{
+	g_string_truncate(rows->text, 0);
+	/* Names are numbered as they first appear, so declaring them keeps their order. */
+	for (uint32_t i = 0; i < rows->fabric->num_nodes; i++)
+		if (rows->named || !rows->linked[i])
+			put_row(rows, &(struct pair){ i, i });
+	for (guint i = 0; i < rows->pairs->len; i++) {
+		const struct pair *pair = &g_array_index(rows->pairs, struct pair, i);
+
+		if (!i || pair->a != pair[-1].a || pair->b != pair[-1].b)
+			put_row(rows, pair);
+	}
+}
+
 int edges_write(FILE *out, const struct acctopo_fabric *fabric, format_warn_fn *warn)
 {
 	g_autoptr(GArray) pairs = g_array_new(FALSE, FALSE, sizeof(struct pair));
 	g_autofree bool *linked = g_new0(bool, fabric->num_nodes);
-	bool named = can_use_names(fabric, warn);
+	g_autoptr(GString) text = g_string_new(NULL);
+	struct rows rows = { fabric, pairs, linked, names_are_fit(fabric), text };
 
 	for (uint32_t i = 0; i < fabric->num_links; i++) {
 		const struct acctopo_link *link = &fabric->links[i];
@@ -85,24 +137,13 @@ int edges_write(FILE *out, const struct acctopo_fabric *fabric, format_warn_fn *
 	}
 	g_array_sort(pairs, compare_pairs);
 
-	/* Names are numbered as they first appear, so declaring them keeps their order. */
-	for (uint32_t i = 0; i < fabric->num_nodes; i++) {
-		if (linked[i] && !named)
-			continue;
-		put_node(out, &fabric->nodes[i], named);
-		fputc('\n', out);
+	put_rows(&rows);
+	if (rows.misleading) {
+		rows.named = false;
+		put_rows(&rows);
 	}
-	for (guint i = 0; i < pairs->len; i++) {
-		const struct pair *pair = &g_array_index(pairs, struct pair, i);
-
-		if (i && pair->a == pair[-1].a && pair->b == pair[-1].b)
-			continue;
-		put_node(out, &fabric->nodes[pair->a], named);
-		fputc(' ', out);
-		put_node(out, &fabric->nodes[pair->b], named);
-		if (pair->latency_ns)
-			fprintf(out, " %u", pair->latency_ns);
-		fputc('\n', out);
-	}
+	if (!rows.named && has_names(fabric))
+		warn("nodes are written as ids, since some names are missing, shared or not plain text; JSON keeps them");
+	fwrite(text->str, 1, text->len, out);
 	return 0;
 }

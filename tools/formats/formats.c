@@ -41,15 +41,30 @@ static const struct format *find_format(const char *name, bool writing)
 	return NULL;
 }
 
+static const struct format *claimant(const char *line)
+{
+	for (const struct format *f = formats; f < formats + ARRAY_SIZE(formats); f++)
+		if (f->claims && f->claims(line))
+			return f;
+	return NULL;
+}
+
+bool is_claimed(const char *line)
+{
+	return claimant(line);
+}
+
 /* The first line that a format claims decides, so a banner above it does no harm. */
 static const struct format *detect(struct reader *reader)
 {
 	const char *line;
 
-	while ((line = reader_line(reader)))
-		for (const struct format *f = formats; f < formats + ARRAY_SIZE(formats); f++)
-			if (f->claims && f->claims(line))
-				return f;
+	while ((line = reader_line(reader))) {
+		const struct format *format = claimant(line);
+
+		if (format)
+			return format;
+	}
 	reader->guessed = true;
 	return find_format("edges", false);
 }

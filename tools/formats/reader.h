@@ -85,6 +85,7 @@ const char *after_prefix(const char *text, const char *prefix);
 bool starts_with_any(const char *text, const char *const *prefixes);
 
 /* Each format claims the lines that only it can have, and fills reader->fabric. */
+bool is_claimed(const char *line);
 bool json_claims(const char *line);
 int json_read(struct reader *reader);
 int edges_read(struct reader *reader);

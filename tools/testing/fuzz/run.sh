@@ -39,7 +39,7 @@ for name in json edges nvidia-smi ibnetdiscover nccl-xml slurm kfd any hostlist;
 		echo "ok $count - $name: $(tail -n 2 "$log" | paste -sd ' ')"
 	else
 		echo "not ok $count - $name"
-		tail -n 60 "$log" | sed 's/^/# /'
+		grep -v '^#[0-9]' "$log" | tail -n 60 | sed 's/^/# /'
 		status=1
 	fi
 done

@@ -99,9 +99,9 @@ repeat() {
 @test "an edge list quotes a name, or gives ids where it would not read back" {
 	run -0 acctopo export - --to edges <<<'"a ""b"" #" é'
 	[ "${lines[2]}" = '"a ""b"" #" "é"' ]
-	for name in '=cmd()' 12 source 'a\nb' x; do
+	for name in '=cmd()' 12 source 'a\nb' gpu0 'CPU Affinity' 'a@b c % d'; do
 		run --separate-stderr -0 acctopo export - --to edges \
-			<<<'{"nodes": [{"id": 0, "name": "x"}, {"id": 1, "name": "'$name'"}], "edges": [[0, 1]]}'
+			<<<'{"nodes": [{"id": 0, "name": "gpu0"}, {"id": 1, "name": "'"$name"'"}], "edges": [[0, 1]]}'
 		[ "$output" = '0 1' ]
 	done
 }
