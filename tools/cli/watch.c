@@ -59,7 +59,7 @@ static const struct argp argp = {
 static void print_json(const struct acctopo_event *event, const char *type, json_t *details)
 {
 	g_autofree char *time = when_stamp(event->time_ns);
-	json_t *json = json_pack("{sI sI ss ss}", "seq", (json_int_t)event->seq, "generation",
+	json_t *json = json_pack("{sI, sI, ss, ss}", "seq", (json_int_t)event->seq, "generation",
 				 (json_int_t)event->generation, "time", time, "type", type);
 
 	json_object_update_new(json, details);
@@ -89,7 +89,7 @@ static void print_state_json(const struct acctopo_event *event, const char *type
 	for (size_t i = 0; numbers && i < ends; i++)
 		json_array_append_new(numbers, json_port(ports[i]));
 	print_json(event, type,
-		   json_pack("{so so* ss ss sI so}", "nodes", json_ids(nodes, ends), "ports",
+		   json_pack("{so, so*, ss, ss, sI, so}", "nodes", json_ids(nodes, ends), "ports",
 			     numbers, "was", describe_state(event, state->was), "now",
 			     describe_state(event, state->now), "count", (json_int_t)state->count,
 			     "message", json_text(text)));
@@ -117,7 +117,7 @@ static json_t *json_component(const struct acctopo_component *c)
 {
 	if (!c->size)
 		return json_null();
-	return json_pack("{si ss? si si}", "size", c->size, "topology",
+	return json_pack("{si, ss?, si, si}", "size", c->size, "topology",
 			 acctopo_topology_name(c->topology), "diameter_min", c->diameter_min,
 			 "diameter_max", c->diameter_max);
 }
@@ -130,7 +130,7 @@ static void on_component(struct watch *watch, const struct acctopo_event *event)
 	g_array_append_vals(watch->changes, change, 1);
 	if (options.json)
 		print_json(event, "component",
-			   json_pack("{sI so so}", "component", id, "was",
+			   json_pack("{sI, so, so}", "component", id, "was",
 				     json_component(&change->was), "now",
 				     json_component(&change->now)));
 }
@@ -146,8 +146,8 @@ static void on_generation(struct watch *watch, const struct acctopo_event *event
 
 	if (options.json)
 		print_json(event, "generation",
-			   json_pack("{si si si si ss}", "node_count", counts->nodes, "link_count",
-				     counts->links, "links_down", counts->links_down,
+			   json_pack("{si, si, si, si, ss}", "node_count", counts->nodes,
+				     "link_count", counts->links, "links_down", counts->links_down,
 				     "component_count", counts->components, "message", effect));
 	else if (watch->held)
 		say("%s: %s", watch->held, effect);

@@ -18,7 +18,7 @@ findings() {
 
 # Trial I removes the cable that is I / TRIALS of the way through the fabric's list.
 detect() {
-	local alarms named=0 blamed=0 i ends hits misses
+	local alarms named=0 blamed=0 ends hits misses
 
 	# shellcheck disable=SC2086 # a family and its parameters
 	acctopo gen $1 >"$work/whole"
@@ -39,7 +39,7 @@ cpu_us_a_link() {
 	local TIMEFORMAT='%U %S' links
 
 	links=$(grep -o '"a":' "$1" | wc -l)
-	for i in 1 2 3; do
+	for _ in 1 2 3; do
 		{ time findings "$@" >/dev/null; } 2>&1
 	done | awk -v links="$links" '{ printf "%.1f\n", ($1 + $2) * 1e6 / links }' | sort -n | head -n 1
 }

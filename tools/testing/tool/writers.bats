@@ -51,6 +51,7 @@ texts() {
 
 @test "dot: components with tiers are framed apart" {
 	printf 'SwitchName=s Nodes=a,b\nSwitchName=t Nodes=c\n' | acctopo export - --to dot >islands.dot
+	# shellcheck disable=SC2016 # for gvpr
 	gvpr 'BEG_G { graph_t s; for (s = fstsubg($G); s; s = nxtsubg(s)) print(nNodes(s)) }' islands.dot |
 		sort | diff - <(printf '2\n3\n')
 }
@@ -95,7 +96,7 @@ texts() {
 	echo old >out.svg
 	run -2 env PATH="$PWD" "$program" export clos.json --to svg -o out.svg
 	[[ $output = *"install Graphviz"* ]]
-	printf '#!/bin/sh\necho "<svg"; echo broken >&2; exit 3\n' >dot
+	printf '#!/bin/sh\necho "<svg"; echo broken >&2; exit 3\n' >./dot
 	chmod +x dot
 	run -2 env PATH="$PWD" "$program" export clos.json --to svg -o out.svg
 	[[ $output = *"dot exited with 3: broken"* ]]
