@@ -106,6 +106,15 @@ static void add_lead(struct search *search, struct set set)
 	}
 }
 
+/*
+ * One failure and nothing but passes since is also how a fluke looks, or a fault between
+ * the parts. It is rare enough that the item left over can have a test of its own.
+ */
+static bool is_thin_evidence(const struct search *search, struct set rest)
+{
+	return rest.count == 1 && search->num_trials - search->passes == 1;
+}
+
 static void learn_cut(struct search *search, const struct cut *cut, uint32_t first)
 {
 	struct exact *e = search->state;
@@ -124,10 +133,11 @@ static void learn_cut(struct search *search, const struct cut *cut, uint32_t fir
 	}
 	if (!rest.items)
 		e->run = explained ? 0 : e->run + 1;
-	if (!explained)
+	if (!explained && !is_thin_evidence(search, rest))
 		add_lead(search, rest);
-	while (explained && rest.count)
-		e->pool.items[e->pool.count++] = rest.items[--rest.count];
+	else
+		while (rest.count)
+			e->pool.items[e->pool.count++] = rest.items[--rest.count];
 }
 
 static struct set still_in_doubt(const struct search *search, struct set set)

@@ -24,6 +24,15 @@ no_jobs() {
 	jq -r '.history[].nodes[]' <<<"$output" | sort | diff - <(sort ran)
 }
 
+@test "so it is by steps of one allocation" {
+	# The library that Slurm's programs preload here would come before the sanitizers'.
+	run -1 --separate-stderr salloc -Q -N 6 env -u LD_PRELOAD \
+		acctopo isolate --nodes 'gpu[1-6]' --min-group 2 --jobs 3 --json -- \
+		srun -w '{nodes}' -N '{count}' --ntasks-per-node=1 --kill-on-bad-exit \
+		sh -c '[ $SLURMD_NODENAME != gpu2 ]'
+	is '[.faulty, .undecided]' '[["gpu2"],[]]'
+}
+
 @test "a node that hangs is found, and its job is cancelled" {
 	run -1 --separate-stderr acctopo isolate --nodes 'gpu[1-2]' --jobs 2 --timeout 5 --json -- \
 		srun -w '{nodes}' -N '{count}' sh -c '[ $SLURMD_NODENAME != gpu2 ] || exec sleep 600'

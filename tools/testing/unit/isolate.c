@@ -340,6 +340,23 @@ static int return_early(const struct acctopo_round *round, void *data)
 	return *(int *)data;
 }
 
+static int fail_once(const struct acctopo_round *round, void *data)
+{
+	round->tests[0]->outcome = round->tests[0]->round == 1 ? ACCTOPO_TEST_FAILED :
+								 ACCTOPO_TEST_PASSED;
+	return 0;
+}
+
+static void a_single_failure_convicts_nobody(void **state)
+{
+	for (uint32_t n = 3; n <= 70; n++) {
+		plant(OPTIONS(n, 1 + n % 2), 0, 0);
+		assert_int_equal(acctopo_isolate(&cluster->options, fail_once, NULL, &found), 0);
+		assert_true(score_is_perfect(cluster_score(cluster, found)));
+		assert_int_equal(found->num_unexplained, 1);
+	}
+}
+
 static int refusal(struct acctopo_isolate_options options)
 {
 	options.size = sizeof(options);
@@ -411,6 +428,7 @@ int main(void)
 		TEST(of_two_leaves_neither_can_be_named),
 		TEST(leaves_too_small_for_a_test_are_searched_together),
 		TEST(no_mix_of_faults_convicts_the_innocent),
+		TEST(a_single_failure_convicts_nobody),
 		TEST(bad_options_are_refused),
 		TEST(a_test_without_outcome_is_no_pass),
 		TEST(options_may_grow),
