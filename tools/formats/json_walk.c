@@ -5,6 +5,7 @@
 #include "json_walk.h"
 
 #define MAX_RECORD (MAX_RECORD_MIB * MIB)
+#define NO_BREAK_SPACE "\xc2\xa0"
 
 struct walk {
 	struct reader *reader;
@@ -29,10 +30,19 @@ static bool take(struct reader *reader, char sign)
 	return true;
 }
 
+static int no_break_space(struct reader *reader)
+{
+	return reader_fail(
+		reader,
+		"bad JSON: it has no-break spaces, as a web page leaves them; make them plain blanks");
+}
+
 static int bad_syntax(struct reader *reader, const char *what)
 {
 	if (!*reader->next)
 		return reader_fail(reader, "the JSON is cut off; save it again in full");
+	if (after_prefix(reader->next, NO_BREAK_SPACE))
+		return no_break_space(reader);
 	return reader_fail(reader, "bad JSON: %s expected near '%.*s'", what,
 			   (int)MIN(strcspn(reader->next, "\r\n"), 20), reader->next);
 }
@@ -60,6 +70,8 @@ static json_t *decode(struct walk *walk, size_t *length)
 	advance(reader, *length);
 	if (json_error_code(&error) == json_error_premature_end_of_input)
 		bad_syntax(reader, "more");
+	else if (g_str_has_suffix(error.text, "'" NO_BREAK_SPACE "'"))
+		no_break_space(reader);
 	else
 		reader_fail(reader, "bad JSON: %s", error.text);
 	return NULL;

@@ -70,8 +70,12 @@ bool nvidia_smi_claims(const char *line)
 	if (!take_numbered(&line, "GPU", &number))
 		return false;
 	/* The header, or else a first row; "gpu0 x" and "gpu0 gpu1" are edges. */
-	return strcasestr(line, "CPU Affinity") || (take_cell(&line, &number) && number == SELF &&
-						    strspn(line, GAP) && take_cell(&line, &number));
+	if (strcasestr(line, "CPU Affinity"))
+		return true;
+	if (take_numbered(&line, "GPU", &number))
+		return strspn(line, GAP) && take_numbered(&line, "GPU", &number);
+	return take_cell(&line, &number) && number == SELF && strspn(line, GAP) &&
+	       take_cell(&line, &number);
 }
 
 static uint32_t label(const struct matrix *matrix, uint32_t index)

@@ -31,6 +31,8 @@ struct topology {
 	GHashTable *hosts;
 	GString *statement;
 	bool started;
+	/* The statement's last line ends in a backslash. */
+	bool continued;
 	/* The statement's values, or NULL. */
 	const char *values[NUM_KEYS];
 };
@@ -70,7 +72,8 @@ static bool next_statement(struct topology *topology)
 		if (statement->len && find_key(line) < NUM_KEYS)
 			g_string_append_c(statement, ' ');
 		g_string_append(statement, g_strchomp(line));
-		if (statement->len && statement->str[statement->len - 1] == '\\')
+		topology->continued = statement->len && statement->str[statement->len - 1] == '\\';
+		if (topology->continued)
 			g_string_truncate(statement, statement->len - 1);
 		else if (statement->len)
 			break;
@@ -106,6 +109,9 @@ static int split_statement(struct topology *topology)
 		topology->started = find_key(word) < NUM_KEYS;
 	if (!topology->started)
 		return 0;
+	if (topology->continued)
+		return reader_fail(reader,
+				   "the file is cut off after a '\\'; save it again in full");
 
 	while (*at) {
 		enum key key = find_key(at);

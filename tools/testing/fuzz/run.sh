@@ -12,6 +12,8 @@ count=0
 TIMEFORMAT='%U s user, %S s system'
 
 export G_SLICE=always-malloc UBSAN_OPTIONS=print_stacktrace=1
+# Each input for KFD is laid out as files, which on a disk would take all of the time.
+export TMPDIR=/dev/shm
 
 for name in json edges nvidia-smi ibnetdiscover nccl-xml slurm kfd any hostlist; do
 	# shellcheck disable=SC2053 # the pattern is meant to match

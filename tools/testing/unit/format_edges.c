@@ -117,6 +117,10 @@ static void what_may_be_meant_otherwise_gets_a_warning(void **state)
 	assert_warned("gpu0 gpu1\nGPU1 gpu2\n", "'gpu1' and 'GPU1' differ only in letter case");
 	assert_warned("Rack cabling\na,b\nb,c\n", "in:1: 'Rack' is read as a node");
 	assert_warned("Values,\ngpu0,gpu1\ngpu1,hub\n", "in:1: 'Values' is read as a node");
+	assert_warned("node_a,node_b\nx,y\n", "in:1: 'node_a' is read as a node");
+	assert_reads("gpuA gpuB\ngpuC gpuD\n", "0='gpuA' 1='gpuB' 2='gpuC' 3='gpuD' | 0-1 2-3");
+	assert_warned("Permission denied\n", "is read as an edge list of one edge");
+	assert_warned("0 1 1\n1 0 1\n1 1 0\n", "this looks like a matrix");
 	assert_refused("Rack cabling,\na,b\n", "a title starts with '#'");
 	assert_refused("RingName=r Nodes=n[1-4]\n", "no format that acctopo knows");
 }

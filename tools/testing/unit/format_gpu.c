@@ -59,6 +59,7 @@ static void a_matrix_that_does_not_add_up_is_refused(void **state)
 		{ HEADER "GPU0 X NV2\n", "cut off before the row of GPU1" },
 		{ HEADER "GPU0 X NV2\nGPU1 NV2", "in:3: the row ends before the column GPU1" },
 		{ HEADER "GPU0 X OK\nGPU1 OK X\n", "in:2: 'OK' under GPU1 is no cell" },
+		{ "GPU0 GPU1 GPU2\nGPU0 X OK OK\n", "is no cell of 'nvidia-smi topo -m'" },
 		{ HEADER "GPU0 SYS X\n", "the X of GPU0 is not in its own column" },
 		{ HEADER "GPU1 SYS X\n", "in:2: the row of GPU1 is not the next" },
 		{ HEADER "GPU0 X SYS\nGPU1 SYS X\n" HEADER, "in:4: a second matrix" },

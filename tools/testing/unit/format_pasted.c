@@ -81,6 +81,8 @@ static void a_banner_above_does_not_matter(void **state)
 static void blanks_of_other_widths_do_not_become_names(void **state)
 {
 	assert_reads("0\u00a0\u00a01\n", "0 1 | 0-1");
+	assert_refused("{\n\u00a0\"edges\": []}", "in:2: bad JSON: it has no-break spaces");
+	assert_refused("{\"edges\": []\u00a0}", "it has no-break spaces");
 	assert_reads("a\u2003b\u200b\n\ufeffb\u3000c\n", "0='a' 1='b' 2='c' | 0-1 1-2");
 }
 
