@@ -164,20 +164,22 @@ static int merge_twins(struct reduction *r)
 		return -ENOMEM;
 	for (u32 node = 0; node < r->size && !meter_tick(meter, 1); node++) {
 		struct member *member = &r->members[node];
-		u32 twin;
+		u32 twin, visits;
 
 		if (!member->degree)
 			continue;
+		visits = neighbours_of(r, node).count;
 		twin = find_twin(r, slots, num_slots, node);
 		if (twin == node) {
 			r->degrees += member->degree;
 		} else {
 			hang(r->core, member, r->members[twin].height, 2);
 			r->members[twin].number = REMOVED;
+			visits += neighbours_of(r, twin).count;
 		}
 		member->number = UNNUMBERED;
 		r->root = node;
-		if (meter_tick(meter, neighbours_of(r, node).count))
+		if (meter_tick(meter, visits))
 			break;
 	}
 	graph_free(slots);
@@ -218,7 +220,7 @@ static int copy_core(struct reduction *r)
 static int alloc_core(struct core *core, u32 degrees)
 {
 	core->first = graph_alloc(core->size + 1, sizeof(u32));
-	core->neighbours = graph_alloc(degrees + 1, sizeof(u32));
+	core->neighbours = graph_alloc(degrees + CORE_LOOKAHEAD, sizeof(u32));
 	core->height = graph_alloc(core->size, sizeof(u32));
 	core->open = graph_alloc(core->size, sizeof(u32));
 	core->distance = graph_alloc(core->size, sizeof(u32));

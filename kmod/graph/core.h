@@ -20,13 +20,13 @@
  * @max: The diameter is no more
  * @size: Nodes, numbered in breadth-first order so that neighbours lie close in memory
  * @first: Where each node's neighbours start, and the last one's end
- * @neighbours: Of each node in turn
+ * @neighbours: Of each node in turn, with CORE_LOOKAHEAD to spare
  * @height: By node
  * @open: Holds both ends of every long pair in its first @num_open places, and at
  *        least one end of each in its first @num_sources
  * @num_open: See @open
  * @num_sources: The searches still needed; with none left, @min is the diameter
- * @distance: By node, from the source of the last acctopo_core_search()
+ * @distance: By node, from the source of acctopo_core_search(), until the next step
  * @queue: Scratch space for @size + 1 nodes
  * @rows: Memory that the first sweep allocates for all
  */
@@ -46,6 +46,9 @@ struct core {
 	void *rows;
 };
 
+/* A sweep prefetches so many neighbours ahead, which makes a large one three times as fast. */
+#define CORE_LOOKAHEAD 48
+
 /* A cache line for each node, which the steps divide into bits or lanes. */
 #define ROW_WORDS 8
 #define ROW_BITS (64 * ROW_WORDS)
@@ -63,6 +66,17 @@ static inline struct row *align_rows(void *memory)
 static inline bool core_is_solved(const struct core *core)
 {
 	return !core->num_sources || core->min == core->max;
+}
+
+/* If a few landmarks do not bring the bounds this close, more of them will not help. */
+static inline bool core_is_nearly_solved(const struct core *core)
+{
+	return core->max - core->min <= core->min / 4;
+}
+
+static inline u32 core_degree(const struct core *core, u32 node)
+{
+	return core->first[node + 1] - core->first[node];
 }
 
 /* Notes that no long pair spans more than @span. */
@@ -84,7 +98,7 @@ void acctopo_core_free(struct core *core);
 /* Searches from one node, and closes it and those that it shows to be in no long pair. */
 int acctopo_core_search(struct core *core, u32 source);
 
-/* Searches from up to ROW_BITS sources at once. */
+/* Searches from up to ROW_BITS sources at once, and closes them and some neighbours. */
 int acctopo_core_sweep(struct core *core);
 
 /* Chooses fewer sources by the sums of their distances to landmarks. */

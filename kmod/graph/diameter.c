@@ -1,21 +1,40 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* Which step narrows a diameter when. core.h explains the terms. */
+/*
+ * Which step narrows a diameter when. core.h explains the terms.
+ *
+ * No step costs more for each source that it settles than a search would, and pruning
+ * that fails wastes at most some 250 passes. So n nodes and m edges never take more than
+ * about (n + 250) (2 m + n) visits, which is where ACCTOPO_BUDGET_QUICK comes from.
+ */
 #include "core.h"
 
 /* Pruning by pairs takes about so many passes over the core when it succeeds. */
 #define PAIRS_PASSES 256
 
+/* So many searches in a row may do worse than sweeps before sweeps take over. */
+#define PATIENCE 4
+
+/*
+ * Where eccentricities vary, one search closes a whole neighbourhood and beats a sweep.
+ * A search takes one pass; a sweep takes about min passes for ROW_BITS sources.
+ */
 static int search_the_rest(struct core *core)
 {
 	u32 total = core->num_sources;
+	int credit = ROW_BITS * min_t(u32, PATIENCE, core_passes(core, total) / 32);
 	int err = 0;
 
 	while (!err && !core_is_solved(core)) {
-		core->meter.budget->percent = 100 * (total - core->num_sources) / total;
-		if (min_t(u32, core->num_sources, ROW_BITS) > core->max)
+		u32 left = core->num_sources;
+
+		core->meter.budget->percent = 100 * (total - left) / total;
+		if (credit <= 0 && min_t(u32, left, ROW_BITS) > core->max) {
 			err = acctopo_core_sweep(core);
-		else
-			err = acctopo_core_search(core, core->open[core->num_sources - 1]);
+			continue;
+		}
+		err = acctopo_core_search(core, core->open[left / 2]);
+		credit += (left - core->num_sources) * min_t(u32, core->min, ROW_BITS);
+		credit = min_t(int, credit - ROW_BITS, ROW_BITS * PATIENCE);
 	}
 	return err;
 }
@@ -26,7 +45,8 @@ static int solve(struct core *core, const struct acctopo_graph *graph, u32 index
 
 	if (!err && !core_is_solved(core))
 		err = acctopo_core_prune_by_sums(core);
-	if (!err && !core_is_solved(core) && core_passes(core, core->num_sources) > PAIRS_PASSES)
+	if (!err && !core_is_solved(core) && core_is_nearly_solved(core) &&
+	    core_passes(core, core->num_sources) > PAIRS_PASSES)
 		err = acctopo_core_prune_by_pairs(core);
 	return err ?: search_the_rest(core);
 }

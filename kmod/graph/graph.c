@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* From an array of edges to adjacency lists, components and their shapes. */
 #include "meter.h"
+#include "queue.h"
 
 static int list_neighbours(struct acctopo_graph *graph, struct meter *meter, const u32 (*edges)[2],
 			   u32 num_edges)
@@ -94,6 +95,7 @@ static int explore(struct acctopo_graph *graph, struct meter *meter, struct acct
 	for (u32 head = 0; head < size; head++) {
 		u32 start = first[queue[head]], end = first[queue[head] + 1];
 
+		queue_prefetch(queue + head, size - head, first, neighbours);
 		if (head == level_end) {
 			level_end = size;
 			reach++;
@@ -207,7 +209,8 @@ int acctopo_graph_build(struct acctopo_graph *graph, u32 num_nodes, const u32 (*
 		err = find_components(graph, &meter, labels);
 	if (!err)
 		err = list_members(graph, &meter, labels);
-	if (!err)
+	/* In a connected graph every node is its own rank. */
+	if (!err && graph->num_components > 1)
 		err = rank_neighbours(graph, &meter, labels);
 	graph_free(labels);
 	if (err)

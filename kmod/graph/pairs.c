@@ -13,6 +13,9 @@
 /* Each split halves the range of one lane, so it takes at least one of the bits. */
 #define MAX_GROUPS (ROW_BITS + 2)
 
+/* The walk gives up once it has cost so many passes more than it has saved. */
+#define TRIAL_PASSES 64
+
 /* The sources open[start] to open[end - 1], in doubt with the first @num_partners. */
 struct group {
 	u32 start;
@@ -27,7 +30,6 @@ struct group {
  * @lane_bits: 8, 16 or 32, of which the top one is clear in every reach
  * @ones: The lowest bit of each lane
  * @num_kept: The sources that still need a search have moved to the front
- * @credit: Visits that the walk may take before it is losing against searches
  */
 struct pairs {
 	struct core *core;
@@ -35,7 +37,6 @@ struct pairs {
 	u32 lane_bits;
 	u64 ones;
 	u32 num_kept;
-	long credit;
 };
 
 static u32 lane_limit(const struct pairs *p)
@@ -194,10 +195,11 @@ static int walk(struct pairs *p, struct group *stack)
 {
 	struct core *core = p->core;
 	u32 pass = core->first[core->size];
+	/* What a source costs in a sweep, and so what settling one earns the walk. */
 	u32 worth = (u64)pass * min_t(u32, core->min, ROW_BITS) / ROW_BITS;
+	s64 credit = (s64)TRIAL_PASSES * pass;
 	u32 depth = 0;
 
-	p->credit = 64L * pass;
 	memcpy(core->queue, core->open, core->num_open * sizeof(*core->open));
 	stack[depth++] = (struct group){ 0, core->num_sources, core->num_open };
 	while (depth) {
@@ -205,12 +207,12 @@ static int walk(struct pairs *p, struct group *stack)
 		u32 size = group.end - group.start, middle = group.end;
 		struct row low, high;
 
-		if (p->credit > 0) {
-			p->credit -= ROW_WORDS * size + 2 * group.num_partners;
+		if (credit > 0) {
+			credit -= ROW_WORDS * size + 2 * group.num_partners;
 			if (find_box(p, &group, &low, &high) || sift_partners(p, &group, &high))
 				return core->meter.err;
 			if (!group.num_partners)
-				p->credit += (long)size * worth;
+				credit += (s64)size * worth;
 			else if (size > 1)
 				middle = split(p, &group, &low, &high);
 		}

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* One breadth-first search, and all that it proves. */
 #include "core.h"
+#include "queue.h"
 
 static int find_distances(struct core *core, u32 source)
 {
@@ -15,6 +16,7 @@ static int find_distances(struct core *core, u32 source)
 		u32 node = queue[head], start = first[node], end = first[node + 1];
 		u32 hops = distance[node] + 1;
 
+		queue_prefetch(queue + head, found - head, first, neighbours);
 		for (u32 i = start; i < end; i++) {
 			u32 next = neighbours[i], known = distance[next];
 

@@ -9,6 +9,7 @@
 #include <linux/errno.h>
 #include <linux/limits.h>
 #include <linux/minmax.h>
+#include <linux/prefetch.h>
 #include <linux/sched.h>
 #include <linux/string.h>
 #include <linux/types.h>
@@ -27,16 +28,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef __u8 u8;
-typedef __u16 u16;
 typedef __u32 u32;
 typedef __u64 u64;
+typedef __s64 s64;
 
 #define __maybe_unused __attribute__((__unused__))
 
 #define U32_MAX ((u32)~0U)
 #define U64_MAX ((u64)~0ULL)
 
+#define noinline __attribute__((__noinline__))
+#define prefetch(address) __builtin_prefetch(address)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 #define min_t(type, a, b) ((type)(a) < (type)(b) ? (type)(a) : (type)(b))
 #define max_t(type, a, b) ((type)(a) > (type)(b) ? (type)(a) : (type)(b))

@@ -8,6 +8,8 @@
 
 /* Few enough that twice a sum fits in 32 bits. */
 #define MAX_LANDMARKS 64
+/* Enough to tell whether more would help. */
+#define FEW_LANDMARKS 8
 
 struct sums {
 	struct core *core;
@@ -77,6 +79,7 @@ static void choose_sources(struct sums *s, u32 top)
 static bool is_worth_going_on(const struct sums *s)
 {
 	return !core_is_solved(s->core) && s->count < MAX_LANDMARKS &&
+	       (s->count < FEW_LANDMARKS || core_is_nearly_solved(s->core)) &&
 	       4 * s->count <= core_passes(s->core, s->core->num_sources);
 }
 

@@ -37,14 +37,14 @@ static bool read_selene(struct specimen *s)
 {
 	g_autofree char *path = g_build_filename(getenv("SAMPLES") ?: "../shared/samples",
 						 "ibnetdiscover/selene-compute.txt.xz", NULL);
-	char *argv[] = { "xz", "-dc", path, NULL };
+	g_autofree char *quoted = g_shell_quote(path);
+	g_autofree char *command = g_strconcat("xz -dc ", quoted, NULL);
 	g_autofree char *text = NULL;
 	struct acctopo_fabric *fabric;
 
 	if (!g_file_test(path, G_FILE_TEST_EXISTS))
 		return false;
-	if (!g_spawn_sync(NULL, argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &text, NULL, NULL,
-			  NULL))
+	if (!g_spawn_command_line_sync(command, &text, NULL, NULL, NULL))
 		g_error("cannot run xz");
 	if (format_parse(path, text, strlen(text), NULL, NULL, &fabric))
 		g_error("%s", acctopo_error());

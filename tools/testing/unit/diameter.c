@@ -70,7 +70,7 @@ static void wear(struct specimen *s)
 	add_tails(s, specimen_pick(s, 0, 1) * 12, 2);
 }
 
-static void torus(struct specimen *s, u32 odd, u32 most)
+static void make_worn(struct specimen *s, u32 odd, u32 most)
 {
 	u32 a = specimen_pick(s, 2, most), b = specimen_pick(s, 2, most);
 
@@ -80,17 +80,17 @@ static void torus(struct specimen *s, u32 odd, u32 most)
 
 static void even_tori(struct specimen *s)
 {
-	torus(s, 0, 7);
+	make_worn(s, 0, 7);
 }
 
 static void odd_tori(struct specimen *s)
 {
-	torus(s, 1, 7);
+	make_worn(s, 1, 7);
 }
 
 static void large_odd_tori(struct specimen *s)
 {
-	torus(s, 1, 22);
+	make_worn(s, 1, 22);
 }
 
 static void other_fabrics(struct specimen *s)
@@ -179,6 +179,42 @@ static u32 diameter_by(const struct acctopo_graph *graph, u32 index, int (*first
 	return core.min <= core.max ? core.min : 0;
 }
 
+static u32 longest_span(struct core *core, u32 node)
+{
+	u32 longest = 0;
+
+	assert_int_equal(acctopo_core_search(core, node), 0);
+	for (u32 other = 0; other < core->size; other++)
+		if (other != node)
+			longest = MAX(longest, core->height[node] + core_reach(core, other));
+	return longest;
+}
+
+/* A sweep from all of a small core would hide a node that it closed too soon. */
+static bool short_sweep_closes_safely(const struct acctopo_graph *graph, u32 index)
+{
+	struct acctopo_budget budget = { .left = U64_MAX };
+	struct core core = { .max = U32_MAX };
+	bool safe = true;
+
+	acctopo_meter_start(&core.meter, &budget, true);
+	assert_int_equal(acctopo_core_reduce(&core, graph, index), 0);
+	if (core.num_sources) {
+		g_autofree bool *open = g_new0(bool, core.size);
+		u32 min;
+
+		core.num_sources = MIN(core.num_sources, 1 + graph->num_nodes % 4);
+		assert_int_equal(acctopo_core_sweep(&core), 0);
+		min = core.min;
+		for (u32 i = 0; i < core.num_open; i++)
+			open[core.open[i]] = true;
+		for (u32 node = 0; node < core.size; node++)
+			safe &= open[node] || longest_span(&core, node) <= min;
+	}
+	acctopo_core_free(&core);
+	return safe;
+}
+
 static const char *compare_steps(const struct oracle *oracle, const struct acctopo_graph *graph)
 {
 	for (u32 i = 0; i < graph->num_components; i++) {
@@ -194,6 +230,8 @@ static const char *compare_steps(const struct oracle *oracle, const struct accto
 		if (diameter_by(graph, i, acctopo_core_prune_by_pairs, acctopo_core_sweep) !=
 		    diameter)
 			return "pruning by pairs is wrong";
+		if (!short_sweep_closes_safely(graph, i))
+			return "a sweep closed the end of a long pair";
 	}
 	return NULL;
 }
@@ -224,9 +262,36 @@ static void family_agrees(void **state)
 	}
 }
 
+/* Too large for the oracle: the benchmark's graphs, where pruning must agree with none. */
+static void pruning_agrees_with_sweeps_at_full_size(void **state)
+{
+	static const char *const fabrics[] = { "torus 46x46x46", "torus 45x45x45", "fat-tree 72" };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(fabrics); i++) {
+		struct acctopo_budget budget = { .left = ACCTOPO_BUDGET_LONG };
+		struct specimen *s = specimen_new(1);
+		struct acctopo_graph graph;
+
+		specimen_generate(s, "%s", fabrics[i]);
+		specimen_damage(s, s->num_edges / 100);
+		specimen_shuffle(s);
+		specimen_build(s, &graph);
+		for (u32 c = 0; c < graph.num_components; c++) {
+			u32 min = 0, max = graph.components[c].diameter_max;
+
+			assert_int_equal(acctopo_graph_narrow(&graph, c, &min, &max, &budget), 0);
+			assert_int_equal(diameter_by(&graph, c, NULL, acctopo_core_sweep), min);
+		}
+		acctopo_graph_free(&graph);
+		specimen_free(s);
+	}
+}
+
 int main(int argc, char **argv)
 {
 	struct CMUnitTest tests[G_N_ELEMENTS(families)];
+	const struct CMUnitTest long_tests[] = { cmocka_unit_test(
+		pruning_agrees_with_sweeps_at_full_size) };
 	int failed;
 
 	if (argc > 1 && !strcmp(argv[1], "--long"))
@@ -236,5 +301,5 @@ int main(int argc, char **argv)
 						.initial_state = (void *)&families[i] };
 	failed = cmocka_run_group_tests(tests, NULL, NULL);
 	print_message("# %u graphs agree, with seeds from 0 in each family\n", num_checked);
-	return failed;
+	return failed || (factor > 1 && cmocka_run_group_tests(long_tests, NULL, NULL));
 }
