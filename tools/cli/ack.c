@@ -1,35 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* acctopo ack: accept the changes of state seen so far. */
-#include <unistd.h>
-
 #include "common/changes.h"
 #include "common/command.h"
 #include "common/input.h"
+#include "common/live.h"
 #include "common/names.h"
 #include "common/output.h"
 
 struct arguments {
-	const char *ends[2];
-	unsigned int count;
+	struct operands ends;
+	/* How many links had changes, in themselves or their ports. */
+	uint32_t changed;
 };
-
-static error_t parse_option(int key, char *arg, struct argp_state *state)
-{
-	struct arguments *arguments = state->input;
-
-	if (key != ARGP_KEY_ARG)
-		return ARGP_ERR_UNKNOWN;
-	if (arguments->count == ARRAY_SIZE(arguments->ends))
-		die("a link has two ends, and '%s' is a third; see '%s --help'", arg, state->name);
-	arguments->ends[arguments->count++] = arg;
-	return 0;
-}
-
-static const struct argp_child children[] = { { &fabric_argp }, {} };
 
 static const struct argp argp = {
 	NULL,
-	parse_option,
+	parse_operands,
 	"[A [B]]",
 	"Acknowledge that links dropped and came back, so that 'acctopo check' stops calling "
 	"them flapping: all links, those at A, or those between A and B. Each is a NODE or "
@@ -38,33 +24,31 @@ static const struct argp argp = {
 	"  sudo acctopo ack --fabric ib0\n"
 	"  sudo acctopo ack gpu3@2\n"
 	"  sudo acctopo ack gpu3 gpu4",
-	children,
+	fabric_children,
 };
 
 /* The count that was read, so that a change which comes meanwhile stays unacknowledged. */
 static void ack_port(GArray *updates, const struct acctopo_port *port)
 {
-	struct acctopo_update update = { ACCTOPO_OP_PORT_SET,
-					 ACCTOPO_SET_ACKED | ACCTOPO_SET_EXISTING };
+	struct acctopo_update *update;
 
 	if (!port || !changes_unacked(&port->changes))
 		return;
-	update.port.node = port->node;
-	update.port.number = port->number;
-	update.port.changes.acked = port->changes.count;
-	g_array_append_val(updates, update);
+	update = live_update(updates, ACCTOPO_OP_PORT_SET, ACCTOPO_SET_ACKED);
+	update->port.node = port->node;
+	update->port.number = port->number;
+	update->port.changes.acked = port->changes.count;
 }
 
 static void ack_link(GArray *updates, const struct acctopo_link *link)
 {
-	struct acctopo_update update = { ACCTOPO_OP_LINK_SET,
-					 ACCTOPO_SET_ACKED | ACCTOPO_SET_EXISTING };
+	struct acctopo_update *update;
 
 	if (!changes_unacked(&link->changes))
 		return;
-	update.link.id = link->id;
-	update.link.changes.acked = link->changes.count;
-	g_array_append_val(updates, update);
+	update = live_update(updates, ACCTOPO_OP_LINK_SET, ACCTOPO_SET_ACKED);
+	update->link.id = link->id;
+	update->link.changes.acked = link->changes.count;
 }
 
 static bool is_chosen(const struct acctopo_link_id *id, const struct link_end *ends,
@@ -76,21 +60,21 @@ static bool is_chosen(const struct acctopo_link_id *id, const struct link_end *e
 	return !count || link_joins(id, ends[0], ends[1]);
 }
 
-/* Returns how many links had changes, in themselves or their ports. */
-static uint32_t plan(GArray *updates, const struct acctopo_fabric *fabric,
-		     const struct arguments *arguments)
+static void plan(const struct acctopo_fabric *fabric, GArray *updates, void *data)
 {
+	struct arguments *arguments = data;
+	const struct operands *given = &arguments->ends;
 	struct names *names __names_cleanup = names_new(fabric);
 	uint32_t chosen = 0, changed = 0;
 	struct link_end ends[2];
 
-	for (unsigned int i = 0; i < arguments->count; i++)
-		ends[i] = names_parse_end(names, arguments->ends[i]);
+	for (unsigned int i = 0; i < given->count; i++)
+		ends[i] = names_parse_end(names, given->words[i]);
 	for (uint32_t i = 0; i < fabric->num_links; i++) {
 		const struct acctopo_link_id *id = &fabric->links[i].id;
 		guint before = updates->len;
 
-		if (!is_chosen(id, ends, arguments->count))
+		if (!is_chosen(id, ends, given->count))
 			continue;
 		ack_link(updates, &fabric->links[i]);
 		ack_port(updates, acctopo_fabric_port(fabric, id->a, id->a_port));
@@ -98,30 +82,20 @@ static uint32_t plan(GArray *updates, const struct acctopo_fabric *fabric,
 		chosen++;
 		changed += updates->len > before;
 	}
-	if (arguments->count && !chosen)
+	if (given->count && !chosen)
 		die("no link %s %s%s%s; 'acctopo link list' shows them",
-		    arguments->count == 1 ? "ends at" : "joins", arguments->ends[0],
-		    arguments->count == 1 ? "" : " and ", arguments->ends[1] ?: "");
-	return changed;
+		    given->count == 1 ? "ends at" : "joins", given->words[0],
+		    given->count == 1 ? "" : " and ", given->words[1] ?: "");
+	arguments->changed = changed;
 }
 
 static int run_ack(int argc, char **argv)
 {
-	g_autoptr(GArray) updates = g_array_new(FALSE, FALSE, sizeof(struct acctopo_update));
-	struct acctopo_fabric *fabric __fabric_cleanup = NULL;
-	struct arguments arguments = {};
-	uint32_t changed;
-	int fd;
+	struct arguments arguments = { .ends.max = 2 };
 
 	command_parse(&argp, argc, argv, &arguments);
-	fd = must(acctopo_open(true));
-	must(acctopo_apply(fd, input_fabric_name(), NULL, 0, 0, NULL));
-	must(acctopo_read(fd, input_fabric_name(), &fabric, NULL));
-	changed = plan(updates, fabric, &arguments);
-	must(acctopo_apply(fd, input_fabric_name(), (struct acctopo_update *)updates->data,
-			   updates->len, 0, NULL));
-	close(fd);
-	say("acknowledged the changes of %u link%s", changed, plural(changed));
+	live_change(plan, &arguments);
+	say("acknowledged the changes of %u link%s", arguments.changed, plural(arguments.changed));
 	return EXIT_FINE;
 }
 

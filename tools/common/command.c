@@ -161,6 +161,20 @@ void command_parse(const struct argp *argp, int argc, char **argv, void *input)
 		die("cannot read the arguments: %m");
 }
 
+error_t parse_operands(int key, char *arg, struct argp_state *state)
+{
+	struct operands *operands = state->input;
+
+	if (key == ARGP_KEY_END && operands->count < operands->min)
+		die("an argument is missing; see '%s --help'", state->name);
+	if (key != ARGP_KEY_ARG)
+		return ARGP_ERR_UNKNOWN;
+	if (operands->count == operands->max)
+		die("'%s' is an argument too many; see '%s --help'", arg, state->name);
+	operands->words[operands->count++] = arg;
+	return 0;
+}
+
 uint64_t parse_count(const char *what, const char *text, uint64_t min, uint64_t max)
 {
 	guint64 value;

@@ -36,6 +36,15 @@ int command_main(int argc, char **argv, void (*elsewhere)(char **argv));
 /* argp_parse(), with operands and options in the order given. */
 void command_parse(const struct argp *argp, int argc, char **argv, void *input);
 
+/* The operands of a command that takes no FILE. */
+struct operands {
+	unsigned int min, max, count;
+	const char *words[2];
+};
+
+/* An argp parser whose input starts with a struct operands. */
+error_t parse_operands(int key, char *arg, struct argp_state *state);
+
 /* Values of arguments. These exit with a message that names @what. */
 uint64_t parse_count(const char *what, const char *text, uint64_t min, uint64_t max);
 double parse_real(const char *what, const char *text, double min, double max);

@@ -64,6 +64,8 @@ const struct argp_child report_children[] = { { &file_argp },
 					      { &json_argp },
 					      {} };
 
+const struct argp_child fabric_children[] = { { &fabric_argp }, {} };
+
 const char *input_fabric_name(void)
 {
 	return options.fabric ?: "default";

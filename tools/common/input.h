@@ -27,6 +27,9 @@ extern const struct argp json_argp; /* --json */
 /* All three, for a command that reads a graph and reports on it. */
 extern const struct argp_child report_children[];
 
+/* Only --fabric, for a command that changes or follows the live fabric. */
+extern const struct argp_child fabric_children[];
+
 /* The first key for a command's own long options. */
 #define FIRST_OPTION 0x200
 

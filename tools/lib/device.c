@@ -209,6 +209,13 @@ int acctopo_apply(int fd, const char *name, struct acctopo_update *updates, uint
 	return acctopo_apply_flags(fd, name, updates, count, structure, 0, failed);
 }
 
+int acctopo_read_latest(int fd, const char *name, struct acctopo_fabric **fabric)
+{
+	int err = acctopo_apply(fd, name, NULL, 0, 0, NULL);
+
+	return err ?: acctopo_read(fd, name, fabric, NULL);
+}
+
 int acctopo_watch(int fd, const char *name, unsigned int flags, uint64_t *seq)
 {
 	struct acctopo_watch_args args = { .flags = flags };

@@ -1,0 +1,53 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0 OR MIT
+# Usage: [MATCH=PATTERN] [SEED=N] [LONG=1] [SAMPLES=FOLDER] test.sh KERNEL FILE...
+# Run, in one guest, those of the test files that are for this kernel. See
+# inside/run-tests.sh for what a test is. Lines at the head of a file say what it needs:
+#
+#   # kernels: debug stock 6.12 6.12-rt     where it runs
+#   # programs: acctopo-plan ip             of the build's or this machine's
+#   # modules: kunit                        folders of the checkout to build
+#   # memory: 4096                          MiB, if more than 1024
+#   # samples: /samples                     where to put the folder SAMPLES
+set -euo pipefail
+shopt -s inherit_errexit
+# shellcheck source=vm.bash
+. "$(dirname "$0")/vm.bash"
+
+kernel=$1
+shift
+mapfile -t files < <(grep -lE "^# kernels:.* $kernel( |$)" "$@")
+[ ${#files[@]} -gt 0 ] || exit 0
+
+needs() {
+	sed -n "s/^# $1: //p" "${files[@]}" | tr ' ' '\n' | sort -uV
+}
+
+"$top/tools/testing/need.sh" jq util-linux iproute2
+vm_new "$kernel"
+mapfile -t programs < <(needs programs)
+vm_add_programs jq setpriv "$BUILD"/guest/* "${programs[@]}"
+vm_add_drivers e1000 rdma_rxe crc32_generic veth
+for folder in $(needs modules); do
+	vm_add_modules "$folder"
+done
+for folder in $(needs samples); do
+	cp -r --no-preserve=mode "${SAMPLES:?}" "$vm_root$folder"
+done
+mkdir "$vm_root/tests"
+cp "${files[@]}" "$vm_root/tests"
+
+# The third serial line is QEMU's monitor, and the fourth takes coverage data out. Two
+# network cards are cabled to each other, and to nothing else.
+mkfifo "$vm_work/monitor.in"
+ln -s monitor.in "$vm_work/guest.out"
+mkfifo "$vm_work/guest.in"
+touch "$vm_work/monitor.out"
+vm_options=(-m "$( (echo 1024 && needs memory) | sort -n | tail -1)"
+	-chardev "pipe,id=monitor,path=$vm_work/monitor" -mon monitor
+	-serial "pipe:$vm_work/guest" -serial "file:$BUILD/logs/$kernel.gcov.tgz"
+	-netdev "hubport,id=hub0,hubid=0" -netdev "hubport,id=hub1,hubid=0"
+	-device "e1000,id=nic0,netdev=hub0,romfile=" -device "e1000,id=nic1,netdev=hub1,romfile=")
+
+VM_TIMEOUT=${VM_TIMEOUT:-3600} vm_boot "KERNEL=$kernel SEED=${SEED:-1} LONG=${LONG-} \
+	run-tests.sh '${MATCH:-.}' /tests/*" </dev/null
