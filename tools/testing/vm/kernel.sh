@@ -95,7 +95,7 @@ fill_debug() {
 	"${kmake[@]}" olddefconfig
 	lost=$(grep ^CONFIG_ "$config" | grep -vxFf "$dir/build/.config") &&
 		die "the debug kernel would lack: $lost"
-	"${kmake[@]}" -j"$(nproc)" bzImage modules
+	"${kmake[@]}" -j"$(nproc)" KCFLAGS=-Wno-frame-larger-than bzImage modules
 	ln -s build/arch/x86/boot/bzImage "$dir/vmlinuz"
 }
 

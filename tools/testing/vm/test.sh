@@ -49,5 +49,5 @@ vm_options=(-m "$( (echo 1024 && needs memory) | sort -n | tail -1)"
 	-netdev "hubport,id=hub0,hubid=0" -netdev "hubport,id=hub1,hubid=0"
 	-device "e1000,id=nic0,netdev=hub0,romfile=" -device "e1000,id=nic1,netdev=hub1,romfile=")
 
-VM_TIMEOUT=${VM_TIMEOUT:-3600} vm_boot "KERNEL=$kernel SEED=${SEED:-1} LONG=${LONG-} \
+VM_TIMEOUT=${VM_TIMEOUT:-3600} vm_boot "KERNEL=$kernel SEED=${SEED:-1} LONG=${LONG:-0} \
 	run-tests.sh '${MATCH:-.}' /tests/*" </dev/null

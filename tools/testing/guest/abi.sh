@@ -1,0 +1,49 @@
+# SPDX-License-Identifier: GPL-2.0 OR MIT
+# The interface holds still, and holds up.
+# kernels: debug stock 6.12
+# shellcheck shell=dash disable=SC2154
+
+names() {
+	(cd "$1" && find . -maxdepth 1 -type f ! -name uevent | cut -c3- | sort | xargs)
+}
+
+test_the_names_in_sysfs_and_debugfs_are_pinned() {
+	echo 0 1 up | feed
+	same "$(names "$SYS/default")" 'component_count faulty_nodes generation last_loaded link_count links_down node_count pending unlisted_count'
+	same "$(names "$SYS/default/component0")" 'diameter diameter_max diameter_min nodes size topology'
+	same "$(names "$DEBUG/default")" 'components dot events links nodes stats'
+	same "$(names /sys/module/acctopo/parameters)" 'max_listed max_memory_mb'
+	same "$(stat -c %A /dev/acctopo)" crw-r--r--
+}
+
+test_the_exported_symbols_are_pinned() {
+	same "$(tr '\0' '\n' <"/lib/modules/$(uname -r)/acctopo.ko" | sed -n 's/^__kstrtab_//p' | sort -u | xargs)" \
+		'acctopo_node_register acctopo_node_unregister acctopo_port_connect acctopo_port_register acctopo_port_set_state acctopo_port_unregister'
+}
+
+test_bad_arguments_get_their_errno() {
+	modprobe acctopo_sim
+	abuse
+}
+
+test_a_32_bit_caller_gets_the_same() {
+	modprobe acctopo_sim
+	abuse32
+}
+
+calls() {
+	if [ "$KERNEL" = debug ]; then
+		echo $((LONG ? 50000 : 1000))
+	else
+		echo $((LONG ? 500000 : 3000))
+	fi
+}
+
+test_random_calls_agree_with_the_model_and_the_oracle() {
+	caller "$(calls)"
+}
+
+test_random_calls_beside_a_driver_agree_too() {
+	modprobe acctopo_sim
+	SEED=$((SEED + 1)) caller "$(calls)"
+}
