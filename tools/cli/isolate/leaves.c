@@ -5,36 +5,31 @@
  * with theirs, or an island of directly linked accelerators. A pod is what hangs
  * together once the next tier of switches is added.
  */
+#include "common/sets.h"
 #include "targets.h"
 
-/* A forest over the graph's nodes, whose trees merge as the tiers are added. */
-struct tree_node {
-	uint32_t parent;
-	/* At a root: how many targets, or how many leaves, it gathered in this tier. */
+/* Nodes that hang together up to the present tier. */
+struct tree {
+	/* How many targets, or how many leaves, it gathered in this tier. */
 	uint32_t num_parts;
-	/* At a root: the leaf or pod that it became in this tier. */
+	/* The leaf or pod that it became in this tier. */
 	uint32_t leaf;
 	bool has_uplink;
 };
 
 struct forest {
 	struct targets *targets;
-	struct tree_node *trees;
+	/* Of the graph's nodes. A set has the tree at the index that it goes by. */
+	uint32_t *sets;
+	struct tree *trees;
 	/* A node of each target, and of each leaf. */
 	uint32_t *node_of_target;
 	uint32_t *node_of_leaf;
 };
 
-static struct tree_node *root(struct forest *f, uint32_t node)
+static struct tree *tree_of(struct forest *f, uint32_t node)
 {
-	while (f->trees[node].parent != node)
-		node = f->trees[node].parent = f->trees[f->trees[node].parent].parent;
-	return &f->trees[node];
-}
-
-static void join(struct forest *f, uint32_t a, uint32_t b)
-{
-	root(f, a)->parent = root(f, b)->parent;
+	return &f->trees[sets_find(f->sets, node)];
 }
 
 /* The indexes of a link's ends. False if it is down. */
@@ -53,7 +48,6 @@ static void plant(struct forest *f)
 	for (uint32_t i = 0; i < t->fabric->num_nodes; i++) {
 		bool is_target = t->target_of[i] != NO_TARGET;
 
-		f->trees[i].parent = i;
 		t->leaf_of[i] = ACCTOPO_NO_LEAF;
 		t->tier_of[i] = is_target || acctopo_is_endpoint(&t->fabric->nodes[i]) ? 0 :
 											 NO_TIER;
@@ -62,7 +56,7 @@ static void plant(struct forest *f)
 	}
 	for (uint32_t i = 0; i < t->fabric->num_nodes; i++)
 		if (t->target_of[i] != NO_TARGET)
-			join(f, i, f->node_of_target[t->target_of[i]]);
+			sets_join(f->sets, i, f->node_of_target[t->target_of[i]]);
 }
 
 /* Follow the links out of the tiers below. An endpoint that is no target joins no switches. */
@@ -78,16 +72,16 @@ static void grow(struct forest *f, uint8_t tier)
 		t->tier_of[b] = MIN(t->tier_of[b], tier);
 		if (tier == 1 ? t->target_of[a] != NO_TARGET || t->target_of[b] != NO_TARGET :
 				t->tier_of[a] && t->tier_of[b])
-			join(f, a, b);
+			sets_join(f->sets, a, b);
 	}
 	for (uint32_t i = 0; i < t->fabric->num_nodes; i++)
-		f->trees[i] = (struct tree_node){ f->trees[i].parent, 0, ACCTOPO_NO_LEAF };
+		f->trees[i] = (struct tree){ .leaf = ACCTOPO_NO_LEAF };
 }
 
 /* The leaf of a node's tree, numbered when it is first asked for. */
 static uint32_t number(struct forest *f, uint32_t node)
 {
-	struct tree_node *tree = root(f, node);
+	struct tree *tree = tree_of(f, node);
 
 	if (tree->leaf == ACCTOPO_NO_LEAF) {
 		tree->leaf = f->targets->num_leaves++;
@@ -98,7 +92,7 @@ static uint32_t number(struct forest *f, uint32_t node)
 }
 
 /* A target by itself is no leaf, unless it has an uplink to blame. */
-static bool is_leaf(const struct tree_node *tree)
+static bool is_leaf(const struct tree *tree)
 {
 	return tree->num_parts > 1 || (tree->num_parts && tree->has_uplink);
 }
@@ -110,16 +104,16 @@ static void find_leaves(struct forest *f)
 
 	grow(f, 1);
 	for (uint32_t i = 0; i < t->names->len; i++)
-		root(f, f->node_of_target[i])->num_parts++;
+		tree_of(f, f->node_of_target[i])->num_parts++;
 	for (uint32_t i = 0; i < t->fabric->num_links; i++)
-		if (get_ends(t->fabric, i, &a, &b) && root(f, a) != root(f, b))
-			root(f, a)->has_uplink = root(f, b)->has_uplink = true;
+		if (get_ends(t->fabric, i, &a, &b) && tree_of(f, a) != tree_of(f, b))
+			tree_of(f, a)->has_uplink = tree_of(f, b)->has_uplink = true;
 	for (uint32_t i = 0; i < t->fabric->num_nodes; i++)
 		count += is_leaf(&f->trees[i]);
 
 	/* With one leaf, no test can tell anything of its uplinks. */
 	for (uint32_t i = 0; i < t->fabric->num_nodes && count > 1; i++)
-		if (is_leaf(root(f, i)))
+		if (is_leaf(tree_of(f, i)))
 			t->leaf_of[i] = number(f, i);
 	for (uint32_t i = 0; i < t->names->len; i++)
 		t->leaves[i] = t->leaf_of[f->node_of_target[i]];
@@ -135,16 +129,16 @@ static bool find_pods(struct forest *f, uint8_t tier)
 	grow(f, tier);
 	for (uint32_t leaf = 0; leaf < below; leaf++)
 		if (t->pods[leaf] == ACCTOPO_NO_LEAF)
-			count += !root(f, f->node_of_leaf[leaf])->num_parts++;
+			count += !tree_of(f, f->node_of_leaf[leaf])->num_parts++;
 	if (count < 2)
 		return false;
 	for (uint32_t leaf = 0; leaf < below; leaf++)
 		if (t->pods[leaf] == ACCTOPO_NO_LEAF &&
-		    root(f, f->node_of_leaf[leaf])->num_parts > 1)
+		    tree_of(f, f->node_of_leaf[leaf])->num_parts > 1)
 			t->pods[leaf] = number(f, f->node_of_leaf[leaf]);
 	for (uint32_t i = 0; i < t->fabric->num_nodes; i++)
 		if (t->tier_of[i] == tier)
-			t->leaf_of[i] = root(f, i)->leaf;
+			t->leaf_of[i] = tree_of(f, i)->leaf;
 	return true;
 }
 
@@ -152,10 +146,11 @@ void targets_find_leaves(struct targets *targets)
 {
 	/* Each leaf holds a target, and each pod two leaves. */
 	uint32_t num_nodes = targets->fabric->num_nodes, most_leaves = 2 * targets->names->len;
-	g_autofree struct tree_node *trees = g_new0(struct tree_node, num_nodes);
+	g_autofree uint32_t *sets = sets_new(num_nodes);
+	g_autofree struct tree *trees = g_new0(struct tree, num_nodes);
 	g_autofree uint32_t *node_of_target = g_new(uint32_t, targets->names->len);
 	g_autofree uint32_t *node_of_leaf = g_new(uint32_t, most_leaves);
-	struct forest f = { targets, trees, node_of_target, node_of_leaf };
+	struct forest f = { targets, sets, trees, node_of_target, node_of_leaf };
 	uint8_t tier = 2;
 
 	targets->tier_of = g_new(uint8_t, num_nodes);

@@ -53,8 +53,8 @@ static json_t *json_leaf(const struct report *report, uint32_t index)
 				  json_text(names_port(report->names, link->b, link->b_port))));
 	}
 	return with_verdict(
-		json_pack("{ss so so so}", "kind", leaf->kind, "switches", switches, "uplinks",
-			  uplinks, "nodes",
+		json_pack("{s:s, s:o, s:o, s:o}", "kind", leaf->kind, "switches", switches,
+			  "uplinks", uplinks, "nodes",
 			  json_targets(report, leaf->targets->data, leaf->targets->len)),
 		leaf->verdict);
 }
