@@ -46,7 +46,7 @@ static const struct argp argp = {
 	parse_option,
 	"[FILE]",
 	"Say what is wrong, one sentence a finding, and exit with 1 if anything is.\v"
-	"Findings are split, isolated, faulty-node, link-down, flapping and slow; against a "
+	"Findings are split, isolated, faulty-node, suspect-node, link-down, flapping and slow; against a "
 	"design also node-missing, miswired, link-missing and link-extra; without one also "
 	"short-of-peers. A link that dropped and came back is flapping until 'acctopo ack' or --expire.\n\n"
 	"Examples:\n"

@@ -129,6 +129,9 @@ static void check_nodes(struct report *report, struct reach *reach, uint32_t *si
 		GArray **side = &members[sets_find(sides, v)];
 		const uint32_t *id = &fabric->nodes[v].id;
 
+		if (fabric->nodes[v].health == ACCTOPO_HEALTH_SUSPECT)
+			report_add(report, FINDING_SUSPECT_NODE, id, 1, "%s is marked suspect",
+				   names_node(report->names, *id));
 		if (is_faulty(fabric, v)) {
 			report_add(report, FINDING_FAULTY_NODE, id, 1, "%s is marked faulty",
 				   names_node(report->names, *id));

@@ -10,6 +10,7 @@ const char *finding_kind_name(enum finding_kind kind)
 		[FINDING_SPLIT] = "split",
 		[FINDING_ISOLATED] = "isolated",
 		[FINDING_FAULTY_NODE] = "faulty-node",
+		[FINDING_SUSPECT_NODE] = "suspect-node",
 		[FINDING_NODE_MISSING] = "node-missing",
 		[FINDING_LINK_DOWN] = "link-down",
 		[FINDING_MISWIRED] = "miswired",

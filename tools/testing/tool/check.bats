@@ -97,6 +97,7 @@ link-down: leaf0@4 - spine1@1 is down'
 
 @test "a faulty node is named, with what it cuts off" {
 	edit '.nodes[4].health = "faulty"' | finds 'faulty-node: spine0 is marked faulty'
+	edit '.nodes[4].health = "suspect"' | finds 'suspect-node: spine0 is marked suspect'
 	edit '.nodes[0].health = "faulty"' | finds 'isolated: host0 has no working link
 isolated: host1 has no working link
 faulty-node: leaf0 is marked faulty'
