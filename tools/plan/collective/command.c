@@ -104,7 +104,7 @@ static const struct argp argp = {
 	"  acctopo collective --fabric ib0 --nodes 'gpu[001-064]' --bytes 1G\n"
 	"  nvidia-smi topo -m | acctopo collective - --bytes 64K --op broadcast\n"
 	"  acctopo gen torus 4x4 | acctopo collective - --bytes 1M --schedule tree",
-	report_children,
+	job_children,
 };
 
 /* Bring up all that is down or faulty. Returns whether anything was. */
@@ -264,6 +264,8 @@ static void print_report(const struct paths *paths, const struct request *reques
 	    algorithm_name(model->best), MAX(mended, bandwidth));
 	if (mended > bandwidth)
 		say("With what is down or faulty now, this one gives %.4g GB/s.", bandwidth);
+	if (!model->switched)
+		say("Each transfer takes one way; a library that stripes over several rings can do better.");
 	if (paths->without_mbps)
 		say("Assumed: %u Mbit/s on %u of %u links, which state no rate (--mbps).",
 		    request->mbps, paths->without_mbps, paths->num_links);

@@ -145,6 +145,7 @@ int model_init(struct model *model, struct paths *paths, const uint32_t *nodes, 
 	*model = (struct model){ { op, bytes, count } };
 	homes_init(&homes, paths);
 	err = rank_nodes(model, paths, &homes, nodes, leads);
+	model->switched = homes.leaf[nodes[0]] != NET_NONE;
 	homes_free(&homes);
 	for (enum algorithm i = 0; !err && i < NUM_ALGORITHMS; i++) {
 		struct estimate *estimate = &model->estimates[i];

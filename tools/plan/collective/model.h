@@ -19,6 +19,8 @@ struct estimate {
 struct model {
 	struct collective collective;
 	uint32_t num_groups;
+	/* Whether the root has a leaf, over whose links its transfers spread. */
+	bool switched;
 	struct estimate estimates[NUM_ALGORITHMS];
 	enum algorithm best;
 };

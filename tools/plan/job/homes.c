@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Sorts endpoints into leaves and groups. */
-#include <string.h>
-
 #include "homes.h"
 
 static GArray *switches_of(const struct net *net, uint32_t v)
@@ -58,12 +56,11 @@ void homes_init(struct homes *homes, const struct paths *paths)
 
 	*homes = (struct homes){
 		.leaf = g_new(uint32_t, size),
-		.group = g_memdup2(paths->component, size * sizeof(uint32_t)),
-		.num_groups = paths->num_components,
 		.access_mbps = g_new0(uint64_t, size),
 		.uplink_mbps = g_new0(uint64_t, size),
 	};
 	find_leaves(homes, paths);
+	homes_find_groups(homes, paths);
 }
 
 void homes_free(struct homes *homes)

@@ -20,4 +20,7 @@ struct homes {
 void homes_init(struct homes *homes, const struct paths *paths);
 void homes_free(struct homes *homes);
 
+/* The part of homes_init() that fills @group and @num_groups. */
+void homes_find_groups(struct homes *homes, const struct paths *paths);
+
 #endif

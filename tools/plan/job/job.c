@@ -1,10 +1,37 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Reads a job's fabric, and checks and names its nodes. */
+#include <string.h>
+
 #include "common/input.h"
 #include "common/output.h"
 #include "job.h"
 
 #define COMPLAINT_WIDTH 200
+
+/* One command runs in a process. */
+static bool one_per_host;
+
+enum {
+	OPT_ONE_PER_HOST = FIRST_OPTION + 0x80
+};
+
+static const struct argp_option job_options[] = {
+	{ "one-per-host", OPT_ONE_PER_HOST, NULL, 0,
+	  "Let the first endpoint of each host, by name, stand for the whole host" },
+	{},
+};
+
+static error_t parse_option(int key, char *arg, struct argp_state *state)
+{
+	one_per_host |= key == OPT_ONE_PER_HOST;
+	return key == OPT_ONE_PER_HOST ? 0 : ARGP_ERR_UNKNOWN;
+}
+
+static const struct argp job_argp = { job_options, parse_option };
+
+const struct argp_child job_children[] = {
+	{ &job_argp }, { &file_argp }, { &fabric_argp }, { &json_argp }, {},
+};
 
 void job_open(struct job *job, uint32_t mbps, uint32_t latency_ns)
 {
@@ -90,6 +117,30 @@ static bool is_in_component(const struct job *job, uint32_t v, const void *compo
 	return job->paths->component[v] == *(const uint32_t *)component;
 }
 
+static bool stands_for_host(const struct job *job, uint32_t v, const void *firsts)
+{
+	const struct acctopo_node *node = job->net->nodes[v];
+
+	return !node->host[0] || g_hash_table_lookup((GHashTable *)firsts, node->host) == node;
+}
+
+/* Names put each host's same rail first. A host is as sick as its sickest endpoint. */
+static void keep_one_per_host(struct job *job, GArray *nodes)
+{
+	g_autoptr(GHashTable) firsts = g_hash_table_new(g_str_hash, g_str_equal);
+
+	for (guint i = 0; i < nodes->len; i++) {
+		const struct acctopo_node *node =
+			job->net->nodes[g_array_index(nodes, uint32_t, i)];
+		const struct acctopo_node *first = g_hash_table_lookup(firsts, node->host);
+
+		if (!first || (compare(first->health, node->health) ?:
+				       strverscmp(node->name, first->name)) < 0)
+			g_hash_table_insert(firsts, (char *)node->host, (void *)node);
+	}
+	job_sift(job, nodes, stands_for_host, firsts, NULL);
+}
+
 GArray *job_endpoints(struct job *job, const char *list)
 {
 	GArray *nodes = list ? names_parse_list(job->names, list) :
@@ -103,6 +154,8 @@ GArray *job_endpoints(struct job *job, const char *list)
 			g_array_append_val(nodes, v);
 	if (job_sift(job, nodes, is_endpoint, NULL, "neither accelerator nor host"))
 		die("a job runs on endpoints alone; 'acctopo node list' shows the kinds");
+	if (one_per_host)
+		keep_one_per_host(job, nodes);
 	return nodes;
 }
 

@@ -3,6 +3,7 @@
 #ifndef ACCTOPO_JOB_H
 #define ACCTOPO_JOB_H
 
+#include <argp.h>
 #include <jansson.h>
 
 #include "common/names.h"
@@ -15,6 +16,9 @@ struct job {
 	struct net *net;
 	struct paths *paths;
 };
+
+/* report_children, and --one-per-host. */
+extern const struct argp_child job_children[];
 
 /* Read the command's input. The arguments are those of paths_new(). */
 void job_open(struct job *job, uint32_t mbps, uint32_t latency_ns);

@@ -82,29 +82,44 @@ bool paths_advance(struct paths *paths)
 	return sweep_advance(paths, &paths->sweep, NULL);
 }
 
-/* Let every node of a component forward unless its switches alone reach all of it. */
+/* Mark as @seen the switches that @v is cabled to, and as central if they reach @endpoints. */
+static bool explore_plane(struct paths *paths, uint32_t v, uint32_t endpoints, bool *seen)
+{
+	const struct sweep *sweep = &paths->sweep;
+
+	paths_start(paths, v);
+	while (paths_advance(paths))
+		;
+	for (uint32_t i = 0; i < sweep->reached; i++)
+		endpoints -= !paths->forwards[sweep->order[i]];
+	for (uint32_t i = 0; i < sweep->reached; i++) {
+		seen[sweep->order[i]] = true;
+		paths->central[sweep->order[i]] = !endpoints && paths->forwards[sweep->order[i]];
+	}
+	return !endpoints;
+}
+
+/* Let the endpoints of a component forward unless one plane of its switches reaches them all. */
 static void find_forwarders(struct paths *paths)
 {
 	const struct net *net = paths->net;
-	g_autofree uint32_t *unreached = g_new0(uint32_t, paths->num_components + 1);
-	g_autofree bool *searched = g_new0(bool, paths->num_components + 1);
+	g_autofree uint32_t *endpoints = g_new0(uint32_t, paths->num_components + 1);
+	g_autofree bool *switched = g_new0(bool, paths->num_components + 1);
+	g_autofree bool *seen = g_new0(bool, net->num_nodes + 1);
 
 	for (uint32_t v = 0; v < net->num_nodes; v++) {
 		paths->forwards[v] = !net_is_endpoint(net, v);
-		unreached[paths->component[v]]++;
+		endpoints[paths->component[v]] += net_is_endpoint(net, v);
 	}
 	for (uint32_t v = 0; v < net->num_nodes; v++) {
-		if (!net_is_switch(net, v) || searched[paths->component[v]])
-			continue;
-		searched[paths->component[v]] = true;
-		paths_start(paths, v);
-		while (paths_advance(paths))
-			;
-		unreached[paths->component[v]] -= paths->sweep.reached;
+		uint32_t c = paths->component[v];
+
+		if (net_is_switch(net, v) && !seen[v])
+			switched[c] |= explore_plane(paths, v, endpoints[c], seen);
 	}
 	for (uint32_t v = 0; v < net->num_nodes; v++)
-		if (unreached[paths->component[v]])
-			paths->forwards[v] = true;
+		if (!switched[paths->component[v]])
+			paths->forwards[v] = paths->central[v] = true;
 }
 
 static void find_worst_stated(const struct net *net, uint32_t *mbps, uint32_t *latency_ns)
@@ -150,6 +165,7 @@ struct paths *paths_new(const struct net *net, uint32_t mbps, uint32_t latency_n
 	paths->component = g_new(uint32_t, net->num_nodes + 1);
 	paths->num_components = net_components(net, paths->component);
 	paths->forwards = g_new(bool, net->num_nodes + 1);
+	paths->central = g_new0(bool, net->num_nodes + 1);
 	paths->mbps = g_new(uint64_t, net->num_arcs + 1);
 	paths->latency = g_new(uint32_t, net->num_arcs + 1);
 	paths->least_latency = UINT32_MAX;
@@ -170,6 +186,7 @@ void paths_free(struct paths *paths)
 {
 	g_free(paths->component);
 	g_free(paths->forwards);
+	g_free(paths->central);
 	g_free(paths->mbps);
 	g_free(paths->latency);
 	g_free(paths->flow);

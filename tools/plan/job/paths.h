@@ -34,8 +34,10 @@ struct paths {
 	const struct net *net;
 	uint32_t *component;
 	uint32_t num_components;
-	/* Endpoints forward only in a component that would fall apart if they did not. */
+	/* Endpoints forward only in a component whose switches alone do not join them all. */
 	bool *forwards;
+	/* It forwards, and reaches every endpoint of its component. */
+	bool *central;
 	/* Of each arc, with a stand-in for what its links do not state. */
 	uint64_t *mbps;
 	uint32_t *latency;
@@ -82,7 +84,7 @@ int64_t paths_latency(struct paths *paths, uint32_t from, uint32_t to, int64_t l
 /*
  * Route a flow over the fewest hops, into paths->shares. Where several switches lead on,
  * it spreads over them by the rates of their links; otherwise it takes the one way of
- * least latency. The nodes must be in one component.
+ * least latency. The nodes must be endpoints or central, and in one component.
  */
 struct way paths_route(struct paths *paths, uint32_t from, uint32_t to);
 

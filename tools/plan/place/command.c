@@ -59,8 +59,9 @@ static const struct argp argp = {
 	"the job does not fit, the exit status is 1 and the largest set that would is shown.\v"
 	"Examples:\n"
 	"  nvidia-smi topo -m | acctopo place - --count 4 --free 1-7 --to cuda\n"
-	"  acctopo place topology.conf --count 16 --free \"$(sinfo -ht idle -o %N)\" --to hostlist",
-	report_children,
+	"  acctopo place topology.conf --count 16 --free \"$(sinfo -ht idle -o %N)\"\n"
+	"  acctopo place --fabric ib0 --count 64 --one-per-host --to hostlist",
+	job_children,
 };
 
 struct room {

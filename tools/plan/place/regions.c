@@ -129,11 +129,14 @@ static void try_balls(struct placer *p, struct placement *best)
 	for (uint32_t most = 1; best_centre == NET_NONE; most *= 2) {
 		uint64_t most_work = p->paths->work + SCAN_WORK(p->net);
 
-		for (guint i = 0; i < centres->len && p->paths->work < most_work; i++) {
-			uint32_t centre = g_array_index(centres, uint32_t, i);
-			uint32_t radius = collect_ball(p, centre,
-						       MIN(most, best->score.diameter / 2), nodes);
+		for (guint i = 0; i < centres->len; i++) {
+			uint32_t centre = g_array_index(centres, uint32_t, i), radius;
 
+			if (p->paths->work >= most_work &&
+			    (best_centre != NET_NONE || most < p->net->num_nodes))
+				break;
+			radius = collect_ball(p, centre, MIN(most, best->score.diameter / 2),
+					      nodes);
 			if (radius == NET_NONE)
 				continue;
 			placer_narrow(p, nodes);
@@ -151,10 +154,10 @@ static int compare_labels(const void *left, const void *right, void *data)
 	return compare(label[*(const uint32_t *)left], label[*(const uint32_t *)right]);
 }
 
-static uint32_t nearest_forwarder(const struct placer *p, uint32_t v)
+static uint32_t nearest_central(const struct placer *p, uint32_t v)
 {
 	net_for_each_arc(arc, p->net, v) {
-		if (p->paths->forwards[p->net->to[arc]])
+		if (p->paths->central[p->net->to[arc]])
 			return p->net->to[arc];
 	}
 	return v;
@@ -180,7 +183,7 @@ static void try_labels(struct placer *p, struct placement *best, const uint32_t 
 		g_array_set_size(nodes, 0);
 	}
 	if (best->score.diameter != NET_NONE)
-		measure_and_offer(p, best, nearest_forwarder(p, best->nodes[0]));
+		measure_and_offer(p, best, nearest_central(p, best->nodes[0]));
 }
 
 void placer_try_regions(struct placer *p)

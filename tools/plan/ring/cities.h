@@ -23,6 +23,16 @@ struct cities {
 	int64_t access_latency;
 };
 
+/* The city that stands for a set, in a forest whose roots are their own parents. */
+static inline uint32_t cities_root(uint32_t *parent, uint32_t city)
+{
+	while (parent[city] != city) {
+		parent[city] = parent[parent[city]];
+		city = parent[city];
+	}
+	return city;
+}
+
 /* Cities are numbered as the nodes first mention them. */
 void cities_init(struct cities *cities, struct paths *paths, const uint32_t *nodes, uint32_t count);
 void cities_free(struct cities *cities);
@@ -39,6 +49,9 @@ void cities_walk(struct cities *cities, uint32_t *tour);
 
 /* A lower bound on tours that needs no table. */
 int64_t cities_spanning_bound(struct cities *cities);
+
+/* Close the gaps of a tour, so that each hop is a link. False, with no change, if it does not. */
+bool cities_make_physical(const struct cities *cities, uint32_t *tour, GRand *random);
 
 /* Trade latency for a higher rate, up to @mbps_bound. */
 void cities_widen(struct cities *cities, uint32_t *tour, double mbps_bound, GRand *random);

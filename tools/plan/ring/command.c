@@ -83,10 +83,10 @@ static const struct argp argp = {
 	"The exit status is 1 if a listed node is faulty or out of reach, or if fewer rings are "
 	"found than --rings asks for.\v"
 	"Examples:\n"
-	"  acctopo ring --fabric ib0 --nodes \"$SLURM_JOB_NODELIST\" --to hostfile\n"
+	"  acctopo ring --nodes \"$SLURM_JOB_NODELIST\" --one-per-host --to hostfile\n"
 	"  acctopo ring pings.csv --objective latency\n"
 	"  nvidia-smi topo -m | acctopo ring - --rings 3",
-	report_children,
+	job_children,
 };
 
 static bool has_latencies(const struct job *job)
@@ -106,6 +106,8 @@ static json_t *json_latency(const struct job *job, int64_t latency)
 
 static json_t *json_score(const struct job *job, const struct ring_score *score)
 {
+	if (!score->rated)
+		return json_null();
 	return json_pack("{so sI s{so so si} si si so}", "total_latency_ns",
 			 json_latency(job, score->latency), "total_hops",
 			 (json_int_t)score->links_crossed, "worst_hop", "nodes",
@@ -224,9 +226,12 @@ static void print_report(struct job *job, const struct request *request,
 						 ">SHARED", "WORST HOP", NULL);
 
 	say("%s", job_names(job, answer->order, answer->count, ORDER_WIDTH));
-	add_row(table, job, "given", &answer->result.given);
+	if (answer->result.given.rated)
+		add_row(table, job, "given", &answer->result.given);
 	add_row(table, job, "best", &answer->result.score);
 	table_print(table);
+	if (!answer->result.given.rated)
+		say("The order given is left out: its hops are too long and too many to route.");
 	print_verdict(job, &answer->result, request->objective);
 	if (answer->rings)
 		print_rings(job, answer);

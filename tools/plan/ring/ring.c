@@ -11,10 +11,13 @@
 #define KICKS_PER_CITY 20
 #define EFFORT_PER_CITY 20000
 #define MAX_EFFORT 200000000
+/* Each hop of a poor order can take a search of the whole fabric. */
+#define GIVEN_WORK 300000000
 
-struct ring_score ring_rate(struct paths *paths, const uint32_t *order, uint32_t count)
+static struct ring_score rate_within(struct paths *paths, const uint32_t *order, uint32_t count,
+				     uint64_t most_work)
 {
-	struct ring_score score = {};
+	struct ring_score score = { .rated = true };
 	struct traffic traffic;
 
 	traffic_init(&traffic, paths);
@@ -22,6 +25,10 @@ struct ring_score ring_rate(struct paths *paths, const uint32_t *order, uint32_t
 		uint32_t next = order[(i + 1) % count];
 		struct way way = traffic_add(&traffic, order[i], next, 1);
 
+		if (paths->work > most_work) {
+			traffic_free(&traffic);
+			return (struct ring_score){};
+		}
 		score.latency += way.latency;
 		score.links_crossed += way.hops;
 		score.indirect_hops += way.hops > 1;
@@ -44,6 +51,11 @@ struct ring_score ring_rate(struct paths *paths, const uint32_t *order, uint32_t
 	}
 	traffic_free(&traffic);
 	return score;
+}
+
+struct ring_score ring_rate(struct paths *paths, const uint32_t *order, uint32_t count)
+{
+	return rate_within(paths, order, count, UINT64_MAX);
 }
 
 /* What can leave a node: over all its links to switches, or over one to something else. */
@@ -82,8 +94,8 @@ static bool is_in_tree(const struct paths *paths, uint32_t node)
 	return arcs / 2 < nodes;
 }
 
-/* The better of the order given and a walk. Returns its length. */
-static int64_t start_tour(struct cities *cities, uint32_t *tour)
+/* A walk, unless the order given is rated and no longer. Returns its length. */
+static int64_t start_tour(struct cities *cities, uint32_t *tour, bool rated)
 {
 	uint32_t count = cities->problem.count;
 	g_autofree uint32_t *walk = g_new(uint32_t, count);
@@ -92,29 +104,42 @@ static int64_t start_tour(struct cities *cities, uint32_t *tour)
 	for (uint32_t city = 0; city < count; city++)
 		tour[city] = city;
 	cities_walk(cities, walk);
-	given = tour_length(&cities->problem, tour);
+	given = rated ? tour_length(&cities->problem, tour) : INT64_MAX;
 	walked = tour_length(&cities->problem, walk);
 	if (walked < given)
 		memcpy(tour, walk, count * sizeof(*tour));
 	return MIN(given, walked);
 }
 
+static void try_physical(struct cities *cities, uint32_t *tour, int64_t length, GRand *random)
+{
+	size_t size = cities->problem.count * sizeof(*tour);
+	g_autofree uint32_t *other = g_memdup2(tour, size);
+
+	if (cities_make_physical(cities, other, random) &&
+	    tour_improve(&cities->problem, other, 0, MAX_EFFORT, random) < length)
+		memcpy(tour, other, size);
+}
+
 /* Returns a lower bound on the latency of any ring. */
-static int64_t shorten(struct cities *cities, uint32_t *tour, uint32_t num_nodes, GRand *random)
+static int64_t shorten(struct cities *cities, uint32_t *tour, int64_t length, uint32_t num_nodes,
+		       GRand *random)
 {
 	struct tour_problem *problem = &cities->problem;
 	const struct paths *paths = cities->paths;
 	uint64_t effort = MIN((uint64_t)EFFORT_PER_CITY * problem->count, MAX_EFFORT);
-	int64_t length = start_tour(cities, tour);
 	int64_t bound = is_in_tree(paths, cities->site[0]) ? length : cities_spanning_bound(cities);
 
 	problem->bound = bound;
 	if (length > bound) {
 		cities_measure(cities);
+		try_physical(cities, tour, length, random);
 		length = tour_improve(problem, tour, 0, MAX_EFFORT, random);
 		if (problem->table && length > bound)
 			tour_raise_bound(problem, length);
-		tour_improve(problem, tour, KICKS_PER_CITY * problem->count, effort, random);
+		length = tour_improve(problem, tour, KICKS_PER_CITY * problem->count, effort,
+				      random);
+		try_physical(cities, tour, length, random);
 	}
 	/*
 	 * Routes take the fewest hops. Where latencies differ, coming back to a switch may
@@ -151,30 +176,30 @@ static void consider(struct paths *paths, uint32_t *order, const uint32_t *other
 {
 	struct ring_score score = ring_rate(paths, other, count);
 
-	if (!is_better(&score, &result->score, objective))
+	if (result->score.rated && !is_better(&score, &result->score, objective))
 		return;
 	result->score = score;
 	memcpy(order, other, count * sizeof(*order));
 }
 
-/* Returns a lower bound on the latency of any ring. */
-static int64_t search_locally(struct paths *paths, uint32_t *order, uint32_t count,
-			      enum ring_objective objective, double mbps_bound)
+/* Sets the result's bound on latency. */
+static void search_locally(struct paths *paths, uint32_t *order, uint32_t count,
+			   enum ring_objective objective, struct ring_result *result)
 {
 	g_autoptr(GRand) random = g_rand_new_with_seed(1);
 	g_autofree uint32_t *tour = g_new(uint32_t, count);
 	uint32_t first = order[0];
 	struct cities cities;
-	int64_t bound;
+	int64_t length;
 
 	cities_init(&cities, paths, order, count);
-	bound = shorten(&cities, tour, count, random);
+	length = start_tour(&cities, tour, result->given.rated);
+	result->latency_bound = shorten(&cities, tour, length, count, random);
 	if (objective == RING_BANDWIDTH)
-		cities_widen(&cities, tour, mbps_bound, random);
+		cities_widen(&cities, tour, result->mbps_bound, random);
 	cities_arrange(&cities, tour, order, count);
 	rotate_to(order, count, first);
 	cities_free(&cities);
-	return bound;
 }
 
 static bool meets_bounds(const struct ring_result *result, enum ring_objective objective)
@@ -190,9 +215,9 @@ struct ring_result ring_find(struct paths *paths, uint32_t *order, uint32_t coun
 	g_autofree uint32_t *other = g_memdup2(order, count * sizeof(*order));
 	struct ring_result result = { .mbps_bound = bound_mbps(paths, order, count) };
 
-	result.given = ring_rate(paths, order, count);
+	result.given = rate_within(paths, order, count, paths->work + GIVEN_WORK);
 	result.score = result.given;
-	result.latency_bound = search_locally(paths, other, count, objective, result.mbps_bound);
+	search_locally(paths, other, count, objective, &result);
 	consider(paths, order, other, count, objective, &result);
 	result.optimal = meets_bounds(&result, objective);
 	if (!result.optimal && count <= RING_EXACT_NODES) {

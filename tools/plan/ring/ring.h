@@ -16,6 +16,8 @@ enum ring_objective {
 
 /* A hop is the way from a node of the ring to the next. */
 struct ring_score {
+	/* False, with all else 0, for a given order that would take too long to route. */
+	bool rated;
 	int64_t latency;
 	uint64_t links_crossed;
 	/* The hop of the greatest latency. */

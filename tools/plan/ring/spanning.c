@@ -73,15 +73,6 @@ static GArray *find_borders(const struct cities *cities)
 	return borders;
 }
 
-static uint32_t find_root(uint32_t *parent, uint32_t city)
-{
-	while (parent[city] != city) {
-		parent[city] = parent[parent[city]];
-		city = parent[city];
-	}
-	return city;
-}
-
 int64_t cities_spanning_bound(struct cities *cities)
 {
 	g_autofree uint32_t *parent = g_new(uint32_t, cities->problem.count);
@@ -92,7 +83,7 @@ int64_t cities_spanning_bound(struct cities *cities)
 		parent[city] = city;
 	for (guint i = 0; i < borders->len; i++) {
 		const struct border *border = &g_array_index(borders, struct border, i);
-		uint32_t a = find_root(parent, border->a), b = find_root(parent, border->b);
+		uint32_t a = cities_root(parent, border->a), b = cities_root(parent, border->b);
 
 		if (a == b)
 			continue;
