@@ -1,0 +1,37 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0 OR MIT
+# place, ring and collective on real machines' files.
+
+setup() {
+	dgx=$SAMPLES/nvidia-smi/v100-cubemesh-8gpu.txt
+	cd "$BATS_TEST_TMPDIR" || return
+}
+
+pairs() {
+	acctopo export "$1" --to json | jq -c '[.edges[] | [.a, .b] | sort] | sort'
+}
+
+@test "the DGX-1 is the graph that unit/place.c tries every free set of" {
+	acctopo gen cube-mesh 24 >built.json
+	[ "$(pairs "$dgx")" = "$(pairs built.json)" ]
+}
+
+@test "three rings use each of the DGX-1's 24 links once" {
+	acctopo ring "$dgx" --rings 3 --json >rings.json
+	jq -e '[.rings[].order | sort] == [range(3) | [range(8)]]' rings.json
+	[ "$(jq -c '[.rings[].order | [., .[1:] + .[:1]] | transpose[] | sort] | sort' rings.json)" = \
+		"$(pairs "$dgx")" ]
+}
+
+@test "an NVSwitch box has one threshold, whether or not its file shows the switches" {
+	for file in nvidia-smi/h100-nv18-8gpu.txt nccl-xml/h200-nvswitch.xml; do
+		acctopo collective "$SAMPLES/$file" --bytes 1T --json |
+			jq -e '.healthy_busbw_gbytes_per_s | round == 450'
+	done
+}
+
+@test "20 whole hosts of Selene share a leaf" {
+	xz -dc "$SAMPLES/ibnetdiscover/selene-compute.txt.xz" >selene
+	acctopo place selene --count 20 --one-per-host --json | jq -e '.diameter == 2'
+	[ "$(acctopo place selene --count 100 --one-per-host --to hostfile | sort -u | wc -l)" = 100 ]
+}

@@ -1,0 +1,174 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0 OR MIT
+# place, ring and collective as a user meets them, with good input and bad.
+# shellcheck disable=SC2154 # bats sets $stderr
+
+bats_require_minimum_version 1.5.0
+
+load slurm
+load stream
+
+setup_file() {
+	cd "$BATS_FILE_TMPDIR" || return
+	acctopo gen cube-mesh 24 >dgx.json
+	acctopo gen rail 2 2 2 1 >rail.json
+	printf '%s\n' 'SwitchName=top Switches=a,b' 'SwitchName=a Nodes=n[1-4]' \
+		'SwitchName=b Nodes=n[5-7]' 'SwitchName=apart Nodes=m[1-2]' >tree.conf
+	jq '.nodes[1].health = "faulty" | .nodes[2].health = "suspect"' dgx.json >sick.json
+}
+
+setup() {
+	cd "$BATS_FILE_TMPDIR" || return
+}
+
+teardown() {
+	slurm_stop
+}
+
+# fails STATUS TEXT ARGUMENT...: no output, and a message that has TEXT.
+fails() {
+	run --separate-stderr "-$1" acctopo "${@:3}"
+	[ "$output" = '' ]
+	[[ $stderr == *"$2"* ]]
+}
+
+# holds FILTER: of the JSON in $output.
+holds() {
+	jq -e "$1" <<<"$output"
+}
+
+@test "place takes the best-linked GPUs, says why, and prints them for CUDA" {
+	run -0 acctopo place dgx.json --count 3 --free 1-7 --json
+	holds '.nodes == [1, 2, 3] and .fits and .diameter == 1'
+	holds '.reason | test("1 hop apart, with 5 links between them")'
+	run -0 acctopo place dgx.json --count 2 --free 0,4,5 --to cuda
+	[ "$output" = CUDA_VISIBLE_DEVICES=0,4 ]
+}
+
+@test "place fits a job to the leaf that it fills best" {
+	run -0 acctopo place tree.conf --count 3 --to hostlist
+	[ "$output" = 'n[5-7]' ]
+	run -0 acctopo place tree.conf --count 2 --free 'n[1-2,5-7]' --to hostfile
+	[ "$output" = $'n1\nn2' ]
+}
+
+@test "a job that does not fit is a finding, and shows the largest set that would" {
+	run -1 acctopo place tree.conf --count 8
+	[ "${lines[0]}" = 'n[1-7]' ]
+	run -1 --separate-stderr acctopo place sick.json --count 7 --json
+	holds '.nodes == [0, 3, 4, 5, 6, 7] and .fits == false'
+	fails 1 'n[1-7]' place tree.conf --count 8 --to hostlist
+}
+
+@test "place names the free nodes that it passes over" {
+	run -0 --separate-stderr acctopo place sick.json --count 2 --free 0-3 --json
+	holds '.nodes == [0, 3]'
+	[[ $stderr == *'faulty or suspect: gpu[1-2]' ]]
+	run -0 --separate-stderr acctopo place tree.conf --count 2 --free m1,n1,n5 --to hostlist
+	[ "$output" = 'n[1,5]' ]
+	[[ $stderr == *unreachable*': m1' ]]
+}
+
+@test "a link that is down is not counted on" {
+	run -0 acctopo place - --count 2 --free 0,1,2 --json <<<'{"num_nodes": 3, "edges": [
+		{"a": 0, "b": 1, "state": "down"}, [1, 2], [0, 2]]}'
+	holds '.nodes == [0, 2]'
+}
+
+@test "with --one-per-host a count is of hosts, and one sick endpoint rules its host out" {
+	run -0 acctopo place rail.json --count 4 --one-per-host --to hostlist
+	[ "$output" = 'host[0-3]' ]
+	run -0 acctopo ring rail.json --nodes host0,host2,host1,host3 --one-per-host --to hostfile
+	[ "$output" = $'host0\nhost1\nhost2\nhost3' ] || [ "$output" = $'host0\nhost1\nhost3\nhost2' ]
+	jq '(.nodes[] | select(.name == "host0-gpu1")).health = "faulty"' rail.json >sick-rail.json
+	run -0 acctopo place sick-rail.json --count 3 --one-per-host --to hostlist
+	[ "$output" = 'host[1-3]' ]
+}
+
+@test "unknown, repeated, faulty and unreachable nodes are named" {
+	fails 2 "'n9'" place tree.conf --count 1 --free n1,n9
+	fails 2 'n2 twice' ring tree.conf --nodes 'n[1-3],n2'
+	fails 2 'neither accelerator nor host: top' ring tree.conf --nodes n1,top
+	fails 1 'faulty: gpu1' ring sick.json --nodes 0,1,3
+	fails 1 'unreachable from the rest of the list: m2' collective tree.conf --bytes 1 \
+		--nodes m2,n1,n7
+	run -0 --separate-stderr acctopo ring sick.json --json
+	holds '.order | sort == [0, 2, 3, 4, 5, 6, 7]'
+	[[ $stderr == *'as faulty: gpu1'*'suspect: gpu2' ]]
+}
+
+@test "bad arguments are trouble" {
+	fails 2 'as in --count 4' place dgx.json
+	fails 2 '--count' place dgx.json --count 0
+	fails 2 'give one' place dgx.json --count 1 --to cuda --json
+	fails 2 'at least two' ring dgx.json --nodes 3
+	fails 2 'bandwidth' ring dgx.json --objective speed
+	fails 2 'as in --bytes' collective dgx.json
+	fails 2 "not '1.5G'" collective dgx.json --bytes 1.5G
+	fails 2 "not '1025T'" collective dgx.json --bytes 1025T
+	fails 2 'reduce-scatter' collective dgx.json --bytes 1 --op alltoall
+}
+
+@test "a name that a launcher would misread is refused, and stays text in reports" {
+	echo '{"nodes": [{"id": 0, "name": "a;b\nc\u001b[2J"}, {"id": 1, "name": "d"}],
+		"edges": [[0, 1]]}' >odd.json
+	fails 2 'no name that a launcher can take' ring odd.json --to hostfile
+	fails 2 'different hosts' ring rail.json --to cuda
+	fails 2 'n1 is no accelerator' ring tree.conf --nodes n1,n2 --to cuda
+	run -0 acctopo ring odd.json
+	[ "${lines[0]}" = 'a;b\x0ac\x1b[2J, d' ]
+}
+
+@test "ring compares the order given with the best" {
+	printf '%s\n' 'a b 10' 'b c 20' 'c d 30' 'd a 40' 'a c 500' >pings.txt
+	run -0 acctopo ring pings.txt --nodes a,c,b,d --objective latency --json
+	holds '.total_latency_ns == 100 and .indirect_hops == 0 and .optimal and .lower_bound == 100'
+	holds '.order == [0, 1, 2, 3] or .order == [0, 3, 2, 1]'
+	holds '.given | .total_latency_ns == 610 and .indirect_hops == 1'
+	holds '.given.worst_hop == {"nodes": [0, 2], "latency_ns": 500, "hops": 1}'
+	run -0 acctopo ring pings.txt
+	[[ $output == *'a physical ring'*'It is proved optimal.' ]]
+}
+
+@test "without latencies ring counts hops" {
+	run -0 acctopo ring tree.conf --nodes n1,n5,n2,n6 --json
+	holds '.total_latency_ns == null and .total_hops == 12 and .shared_links == 0'
+	holds '.given | .total_hops == 16 and .shared_links == 2'
+}
+
+@test "fewer disjoint rings than asked for are a finding" {
+	run -1 --separate-stderr acctopo ring dgx.json --rings 4 --json
+	holds '[.rings[].links | length] == [8, 8, 8]'
+	[[ $stderr == *'found 3 of the 4 rings'* ]]
+}
+
+@test "collective is labelled a model, and names what it assumes" {
+	run -0 acctopo collective dgx.json --bytes 1G
+	[ "${lines[0]}" = 'A model, not a measurement: allreduce of 1073741824 bytes on 8 ranks.' ]
+	[[ $output == *'Pick ring.'*'Assumed: 200000 Mbit/s on 24 of 24 links'* ]]
+	run -0 acctopo collective dgx.json --bytes 8 --op broadcast --schedule tree --json
+	holds '.model and .best == "tree" and ([.schedule[] | length] == [1, 2, 4])'
+}
+
+@test "the threshold is that of the fabric with its links up" {
+	acctopo gen complete-bipartite 4 2 --mbps 8000 | jq '.edges[0].state = "down"' >down.json
+	run -0 acctopo collective down.json --bytes 1T --json
+	holds '.healthy_busbw_gbytes_per_s * 100 | round == 200'
+	holds '.algorithms[0].busbw_gbytes_per_s * 100 | round == 100'
+}
+
+@test "place never spans more leaves than slurmctld on two tiers" {
+	stream_compare 1 6 6 12 1
+}
+
+@test "on three tiers it spans more only to stay within a pod" {
+	stream_compare 2 3 6 20 1
+}
+
+@test "srun gives out ranks in the order of the hostfile" {
+	acctopo ring tree.conf --nodes n5,n1,n6,n2 --to hostfile >hosts
+	[ "$(sed 's/n[12]/a/; s/n[56]/b/' hosts | uniq | wc -l)" -lt 4 ]
+	slurm_start --slurmd 'n[1,2,5,6]'
+	SLURM_HOSTFILE=hosts srun -n 4 --distribution=arbitrary --label printenv SLURMD_NODENAME |
+		sort -n | cut -d' ' -f2 | diff - hosts
+}
