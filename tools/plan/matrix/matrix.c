@@ -198,3 +198,19 @@ void matrix_clear(struct matrix *matrix)
 	g_clear_pointer(&matrix->names, g_strfreev);
 	g_clear_pointer(&matrix->cells, g_free);
 }
+
+double matrix_busiest(const struct matrix *matrix)
+{
+	double most = 0;
+
+	for (uint32_t a = 0; a < matrix->size; a++) {
+		double sent = 0, received = 0;
+
+		for (uint32_t b = 0; b < matrix->size; b++) {
+			sent += matrix_at(matrix, a, b);
+			received += matrix_at(matrix, b, a);
+		}
+		most = MAX(most, MAX(sent, received));
+	}
+	return most;
+}

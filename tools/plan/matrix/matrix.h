@@ -24,6 +24,9 @@ static inline double matrix_at(const struct matrix *matrix, uint32_t from, uint3
 	return matrix->cells[(size_t)from * matrix->size + to];
 }
 
+/* The greatest sum of a row or a column: the most that one node sends or receives. */
+double matrix_busiest(const struct matrix *matrix);
+
 /*
  * The id of each row's node, to g_free(): the node that it names, or without names the next
  * that @eligible accepts, which @noun describes. Exits with a message if they do not fit.

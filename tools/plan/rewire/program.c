@@ -9,25 +9,9 @@
 #define LEAST_SHARE 1e-5
 #define LEAST_GAIN 1e-7
 
-static double busiest_block(const struct matrix *demand)
-{
-	double most = 0;
-
-	for (uint32_t a = 0; a < demand->size; a++) {
-		double sent = 0, received = 0;
-
-		for (uint32_t b = 0; b < demand->size; b++) {
-			sent += matrix_at(demand, a, b);
-			received += matrix_at(demand, b, a);
-		}
-		most = MAX(most, MAX(sent, received));
-	}
-	return most;
-}
-
 double rewire_port_bound(const struct matrix *demand, uint32_t ports)
 {
-	return ports / busiest_block(demand);
+	return ports / matrix_busiest(demand);
 }
 
 /* The first rows: flow from a to b is at most their circuits. Where a is b, the block's ports. */
@@ -56,7 +40,7 @@ static void start(struct program *program, const struct matrix *demand)
 	uint32_t n = demand->size;
 	g_autofree int *rows = g_new(int, 2 * n * n);
 	g_autofree double *shares = g_new(double, 2 * n * n);
-	double busiest = busiest_block(demand);
+	double busiest = matrix_busiest(demand);
 	int count = 0;
 
 	*program = (struct program){ glp_create_prob(), n };
@@ -194,5 +178,5 @@ double rewire_throughput(const struct matrix *demand, const struct wiring *wirin
 		glp_set_row_bnds(program.lp, i + 1, GLP_UP, 0, wiring->circuits[i / n][i % n]);
 	carried = program_solve(&program);
 	program_clear(&program);
-	return carried / busiest_block(demand);
+	return carried / matrix_busiest(demand);
 }

@@ -1,0 +1,228 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Sorts a fabric's nodes into routers and terminals, and numbers their ports. */
+#include "network.h"
+
+struct builder {
+	struct network *network;
+	GArray *routers;
+	GArray *channels;
+	GArray *terminals;
+	/* For each arc between routers, the channel of its first link. */
+	uint32_t *channel_of;
+	/* The ports that the router at hand has links on, and the last that was made up. */
+	GHashTable *stated;
+	uint32_t last_port;
+};
+
+bool *network_forwarders(const struct net *net)
+{
+	bool *forwards = g_new(bool, net->num_nodes + 1);
+	bool switched = false;
+
+	for (uint32_t v = 0; v < net->num_nodes; v++)
+		switched |= net_is_switch(net, v);
+	for (uint32_t v = 0; v < net->num_nodes; v++)
+		forwards[v] = !switched || net_is_switch(net, v);
+	return forwards;
+}
+
+static bool has_address(const struct net *net, uint32_t v, uint32_t number)
+{
+	const struct acctopo_port *port = acctopo_fabric_port(net->fabric, net->nodes[v]->id,
+							      number);
+
+	return port && (port->address || port->hwid);
+}
+
+static bool hangs_on_switches(const struct net *net, uint32_t v)
+{
+	uint32_t links = 0, addressed = 0;
+
+	net_for_each_arc(arc, net, v) {
+		if (!net_is_switch(net, net->to[arc]))
+			return false;
+		links += net->bundles[arc].count;
+		for (uint32_t i = 0; i < net->bundles[arc].count; i++)
+			addressed += has_address(net, v, net_port(net, arc, i));
+	}
+	return links == 1 || (links && addressed == links);
+}
+
+static uint32_t take_port(struct builder *b, uint32_t stated)
+{
+	if (stated != ACCTOPO_NO_PORT)
+		return stated;
+	while (g_hash_table_contains(b->stated, GUINT_TO_POINTER(++b->last_port)))
+		;
+	return b->last_port;
+}
+
+static void add_terminal(struct builder *b, uint32_t v, uint32_t exit, uint32_t port)
+{
+	struct network *network = b->network;
+	struct terminal terminal = { network->net->nodes[v], b->routers->len - 1, exit, port };
+	uint32_t *first = &network->terminal_of[v];
+
+	if (*first == NET_NONE || port < g_array_index(b->terminals, struct terminal, *first).port)
+		*first = b->terminals->len;
+	terminal.is_endpoint = net_is_endpoint(network->net, v);
+	g_array_index(b->routers, struct router, terminal.router).endpoints += terminal.is_endpoint;
+	network->num_endpoints += terminal.is_endpoint;
+	g_array_append_val(b->terminals, terminal);
+}
+
+/* An arc to a lower router comes after its reverse, and so completes both. */
+static void add_channel(struct builder *b, uint32_t arc, uint32_t i, uint32_t port)
+{
+	const struct net *net = b->network->net;
+	struct channel channel = {
+		.from = b->routers->len - 1,
+		.to = b->network->router_of[net->to[arc]],
+		.port = port,
+		.link = net_link(net, arc, i),
+	};
+
+	if (channel.to < channel.from) {
+		channel.reverse = b->channel_of[net->bundles[arc].reverse] + i;
+		g_array_index(b->channels, struct channel, channel.reverse).reverse =
+			b->channels->len;
+	}
+	g_array_append_val(b->channels, channel);
+}
+
+static void add_router(struct builder *b, uint32_t v, bool forwards)
+{
+	const struct net *net = b->network->net;
+	struct router router = { net->nodes[v], forwards, 0, b->channels->len, b->terminals->len };
+
+	g_array_append_val(b->routers, router);
+	add_terminal(b, v, ACCTOPO_NO_PORT, ACCTOPO_NO_PORT);
+	g_hash_table_remove_all(b->stated);
+	b->last_port = 0;
+	net_for_each_arc(arc, net, v)
+		for (uint32_t i = 0; i < net->bundles[arc].count; i++)
+			g_hash_table_add(b->stated, GUINT_TO_POINTER(net_port(net, arc, i)));
+	net_for_each_arc(arc, net, v) {
+		b->channel_of[arc] = b->channels->len;
+		for (uint32_t i = 0; i < net->bundles[arc].count; i++) {
+			uint32_t port = take_port(b, net_port(net, arc, i));
+
+			if (b->network->router_of[net->to[arc]] != NET_NONE)
+				add_channel(b, arc, i, port);
+			else
+				add_terminal(b, net->to[arc], port,
+					     net_port(net, net->bundles[arc].reverse, i));
+		}
+	}
+}
+
+static void finish(struct builder *b)
+{
+	struct router end = { NULL, false, 0, b->channels->len, b->terminals->len };
+	struct network *network = b->network;
+	double fastest = 0;
+
+	g_array_append_val(b->routers, end);
+	network->num_channels = b->channels->len;
+	network->num_terminals = b->terminals->len;
+	network->routers = (struct router *)g_array_free(b->routers, FALSE);
+	network->channels = (struct channel *)g_array_free(b->channels, FALSE);
+	network->terminals = (struct terminal *)g_array_free(b->terminals, FALSE);
+	for (uint32_t c = 0; c < network->num_channels; c++)
+		fastest = MAX(fastest, network->channels[c].link->mbps);
+	for (uint32_t c = 0; c < network->num_channels; c++) {
+		struct channel *channel = &network->channels[c];
+
+		channel->slowness = channel->link->mbps ? fastest / channel->link->mbps : 1;
+	}
+	for (uint32_t t = 0; t < network->num_terminals; t++) {
+		struct terminal *terminal = &network->terminals[t];
+
+		terminal->is_further =
+			network->terminal_of[terminal->node - network->fabric->nodes] != t;
+	}
+}
+
+struct network *network_new(const struct acctopo_fabric *fabric)
+{
+	struct network *network = g_new0(struct network, 1);
+	struct net *net = net_new(fabric);
+	g_autofree bool *forwards = network_forwarders(net);
+	g_autofree uint32_t *channel_of = g_new(uint32_t, net->num_arcs + 1);
+	g_autoptr(GHashTable) stated = g_hash_table_new(NULL, NULL);
+	struct builder builder = {
+		.network = network,
+		.routers = g_array_new(FALSE, FALSE, sizeof(struct router)),
+		.channels = g_array_new(FALSE, FALSE, sizeof(struct channel)),
+		.terminals = g_array_new(FALSE, FALSE, sizeof(struct terminal)),
+		.channel_of = channel_of,
+		.stated = stated,
+	};
+
+	network->fabric = fabric;
+	network->net = net;
+	network->router_of = g_new(uint32_t, net->num_nodes + 1);
+	network->terminal_of = g_new(uint32_t, net->num_nodes + 1);
+	for (uint32_t v = 0; v < net->num_nodes; v++) {
+		bool hangs = !forwards[v] && hangs_on_switches(net, v);
+
+		network->router_of[v] = hangs ? NET_NONE : network->num_routers++;
+		network->terminal_of[v] = NET_NONE;
+	}
+	for (uint32_t v = 0; v < net->num_nodes; v++)
+		if (network->router_of[v] != NET_NONE)
+			add_router(&builder, v, forwards[v]);
+	finish(&builder);
+	return network;
+}
+
+void network_free(struct network *network)
+{
+	if (!network)
+		return;
+	net_free(network->net);
+	g_free(network->routers);
+	g_free(network->channels);
+	g_free(network->terminals);
+	g_free(network->router_of);
+	g_free(network->terminal_of);
+	g_free(network);
+}
+
+uint32_t network_between(const struct network *network, uint32_t from, uint32_t to, uint32_t *first)
+{
+	uint32_t count = 0;
+
+	for_each_channel(c, network, from)
+		if (network->channels[c].to == to && !count++)
+			*first = c;
+	return count;
+}
+
+uint32_t network_search(const struct network *network, const uint32_t *sources,
+			uint32_t num_sources, uint32_t *hops, uint32_t *order)
+{
+	uint32_t reached = 0;
+
+	for (uint32_t r = 0; r < network->num_routers; r++)
+		hops[r] = NET_NONE;
+	for (; reached < num_sources; reached++) {
+		order[reached] = sources[reached];
+		hops[sources[reached]] = 0;
+	}
+	for (uint32_t i = 0; i < reached; i++) {
+		uint32_t r = order[i];
+
+		if (hops[r] && !network->routers[r].forwards)
+			continue;
+		for_each_channel(c, network, r) {
+			uint32_t to = network->channels[c].to;
+
+			if (hops[to] == NET_NONE) {
+				hops[to] = hops[r] + 1;
+				order[reached++] = to;
+			}
+		}
+	}
+	return reached;
+}

@@ -1,0 +1,104 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* A small, seeded model of packets in a fabric. */
+#ifndef ACCTOPO_PLAN_SIM_H
+#define ACCTOPO_PLAN_SIM_H
+
+#include "plan/route/network.h"
+
+#define SIM_MAX_ROUTERS 2048
+/* The most links on a route, that to the endpoint included. */
+#define SIM_MAX_HOPS 64
+#define SIM_MAX_PATHS 32
+/* How many hops more than the shortest one of the k paths may have. */
+#define SIM_SLACK 2
+
+enum scheme {
+	SCHEME_MINIMAL,
+	SCHEME_VALIANT,
+	SCHEME_UGAL,
+	SCHEME_ECMP,
+	SCHEME_KSP,
+	NUM_SCHEMES,
+};
+
+enum pattern {
+	PATTERN_UNIFORM,
+	PATTERN_PERMUTATION,
+	PATTERN_ADVERSARIAL,
+};
+
+/* What all runs on one fabric share. */
+struct terrain {
+	const struct network *network;
+	uint32_t seed;
+	/* For each goal, each router's hops to it. */
+	uint16_t *hops;
+	/* No route has more links, that to the endpoint included. */
+	uint32_t max_hops;
+	/* The router of each endpoint. They ascend. */
+	uint32_t *home;
+
+	/* Of a dragonfly, else 0: each router's group, and for each pair a GArray of channels. */
+	uint32_t num_groups;
+	uint32_t *group;
+	GArray **globals;
+
+	/* By pair of routers, as they are needed: the @k paths, each as its length and channels. */
+	uint32_t k;
+	GArray **paths;
+};
+
+/* Fails past the limits, and if endpoints are parted. Clear it either way. */
+int terrain_init(struct terrain *terrain, const struct network *network, uint32_t k, uint32_t seed);
+void terrain_clear(struct terrain *terrain);
+
+#define __terrain_cleanup __attribute__((__cleanup__(terrain_clear)))
+
+static inline uint32_t terrain_hops(const struct terrain *terrain, uint32_t from, uint32_t to)
+{
+	return terrain->hops[to * terrain->network->num_routers + from];
+}
+
+/* Each endpoint sends to one of @count others from @first in a list, drawn for each packet. */
+struct aim {
+	uint32_t first;
+	uint32_t count;
+};
+
+struct aims {
+	struct aim *aim;
+	uint32_t *list;
+};
+
+void aims_init(struct aims *aims, const struct terrain *terrain, enum pattern pattern);
+void aims_clear(struct aims *aims);
+uint32_t aims_draw(const struct aims *aims, uint32_t from, GRand *rand);
+
+struct course {
+	uint32_t length;
+	uint32_t channels[SIM_MAX_HOPS];
+};
+
+/*
+ * The channels for a packet from one endpoint to another. @queued is the number of packets
+ * that wait for each channel. Valiant and UGAL need a dragonfly.
+ */
+void course_choose(struct course *course, struct terrain *terrain, enum scheme scheme,
+		   uint32_t from, uint32_t to, const uint32_t *queued, GRand *rand);
+
+struct trial {
+	enum scheme scheme;
+	enum pattern pattern;
+	/* Packets that an endpoint offers a cycle, up to 1. */
+	double load;
+	/* Measured, after half as many to warm up. */
+	uint32_t cycles;
+
+	/* Packets that an endpoint receives a cycle, and their mean age; 0 if none arrived. */
+	double throughput;
+	double latency;
+};
+
+void sim_run(struct terrain *terrain, struct trial *trial);
+
+#endif
