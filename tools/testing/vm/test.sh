@@ -6,6 +6,8 @@
 #
 #   # kernels: debug stock 6.12 6.12-rt     where it runs
 #   # programs: acctopo-plan ip             of the build's or this machine's
+#   # packages: ibsim-utils                 of Debian, to have on this machine
+#   # files: tools/packaging/refresh.sh     to put in /files
 #   # modules: kunit                        folders of the checkout to build
 #   # memory: 4096                          MiB, if more than 1024
 #   # samples: /samples                     where to put the folder SAMPLES
@@ -23,13 +25,17 @@ needs() {
 	sed -n "s/^# $1: //p" "${files[@]}" | tr ' ' '\n' | sort -uV
 }
 
-"$top/tools/testing/need.sh" jq util-linux iproute2
+mapfile -t packages < <(needs packages)
+"$top/tools/testing/need.sh" jq util-linux iproute2 "${packages[@]}"
 vm_new "$kernel"
 mapfile -t programs < <(needs programs)
 vm_add_programs jq setpriv "$BUILD"/guest/* "${programs[@]}"
 vm_add_drivers e1000 rdma_rxe crc32_generic veth
 for folder in $(needs modules); do
 	vm_add_modules "$folder"
+done
+for file in $(needs files); do
+	(cd "$top" && install -D -t "$vm_root/files" "$file")
 done
 for folder in $(needs samples); do
 	cp -r --no-preserve=mode "${SAMPLES:?}" "$vm_root$folder"
