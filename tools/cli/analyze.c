@@ -120,12 +120,15 @@ static void print_json(const struct acctopo_fabric *fabric, const struct acctopo
 
 static void print_summary(const struct acctopo_fabric *fabric, uint32_t components)
 {
+	bool faulty = acctopo_fabric_has_faulty(fabric);
 	g_autofree char *aside = NULL;
 	uint32_t links = 0, down = 0;
 
 	for (uint32_t i = 0; i < fabric->num_links; i++) {
-		links += acctopo_link_counts(fabric, &fabric->links[i]);
-		down += acctopo_link_is_down(fabric, &fabric->links[i]);
+		if (acctopo_link_is_down(fabric, &fabric->links[i]))
+			down++;
+		else
+			links += !faulty || acctopo_link_counts(fabric, &fabric->links[i]);
 	}
 	if (down)
 		aside = g_strdup_printf(" (and %u down)", down);

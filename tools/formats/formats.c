@@ -43,6 +43,9 @@ static const struct format *find_format(const char *name, bool writing)
 
 static const struct format *claimant(const char *line)
 {
+	/* No format claims a line that starts with a digit, and an edge list has millions. */
+	if (g_ascii_isdigit(*line))
+		return NULL;
 	for (const struct format *f = formats; f < formats + ARRAY_SIZE(formats); f++)
 		if (f->claims && f->claims(line))
 			return f;

@@ -104,6 +104,7 @@ static int run_on_fabric(const struct acctopo_fabric *fabric, struct job *job,
 			 struct acctopo_analysis **out)
 {
 	uint32_t(*edges)[2] = calloc(fabric->num_links + 1, sizeof(*edges));
+	bool faulty = acctopo_fabric_has_faulty(fabric);
 	uint32_t count = 0;
 	int err;
 
@@ -112,7 +113,8 @@ static int run_on_fabric(const struct acctopo_fabric *fabric, struct job *job,
 	for (uint32_t i = 0; i < fabric->num_links; i++) {
 		const struct acctopo_link *link = &fabric->links[i];
 
-		if (!acctopo_link_counts(fabric, link))
+		if (faulty ? !acctopo_link_counts(fabric, link) :
+			     acctopo_link_is_down(fabric, link))
 			continue;
 		edges[count][0] = acctopo_fabric_index(fabric, link->id.a);
 		edges[count++][1] = acctopo_fabric_index(fabric, link->id.b);

@@ -185,6 +185,23 @@ bool acctopo_link_counts(const struct acctopo_fabric *fabric, const struct accto
 	       acctopo_fabric_node(fabric, link->id.b)->health != ACCTOPO_HEALTH_FAULTY;
 }
 
+bool acctopo_fabric_has_faulty(const struct acctopo_fabric *fabric)
+{
+	for (uint32_t i = 0; i < fabric->num_nodes; i++)
+		if (fabric->nodes[i].health == ACCTOPO_HEALTH_FAULTY)
+			return true;
+	return false;
+}
+
+/* With no two equal. */
+static bool is_sorted(const void *array, uint32_t count, size_t size, comparison_fn_t cmp)
+{
+	for (size_t i = 1; i < count; i++)
+		if (cmp(array + (i - 1) * size, array + i * size) >= 0)
+			return false;
+	return true;
+}
+
 static int compare_in_place(const void *left, const void *right, void *cmp)
 {
 	const char *const *a = left, *const *b = right;
@@ -199,10 +216,13 @@ static int compare_in_place(const void *left, const void *right, void *cmp)
 static int sort_and_merge(void *array_ptr, uint32_t *count, size_t size, comparison_fn_t cmp,
 			  void (*merge)(void *into, const void *later))
 {
-	char **array = array_ptr, **order = calloc(*count + 1, sizeof(*order));
-	char *sorted = acctopo_array_new(*count, size);
+	char **array = array_ptr, **order, *sorted;
 	uint32_t kept = 0;
 
+	if (*count && is_sorted(*array, *count, size, cmp))
+		return 0;
+	order = calloc(*count + 1, sizeof(*order));
+	sorted = acctopo_array_new(*count, size);
 	if (!order || !sorted) {
 		free(order);
 		free(sorted);
@@ -322,13 +342,29 @@ static int check_ids(const struct acctopo_fabric *fabric)
 	return 0;
 }
 
+/* Most fabrics have the ids 0 to n - 1, and then each swap puts a node in its place. */
+static void sort_nodes(struct acctopo_node *nodes, uint32_t count)
+{
+	for (uint32_t i = 0; i < count; i++) {
+		while (nodes[i].id != i) {
+			struct acctopo_node node = nodes[i];
+
+			if (node.id >= count || nodes[node.id].id == node.id) {
+				qsort(nodes, count, sizeof(*nodes), compare_nodes);
+				return;
+			}
+			nodes[i] = nodes[node.id];
+			nodes[node.id] = node;
+		}
+	}
+}
+
 int acctopo_fabric_finish(struct acctopo_fabric *fabric)
 {
 	uint32_t kept = 0;
 	int err;
 
-	if (fabric->num_nodes)
-		qsort(fabric->nodes, fabric->num_nodes, sizeof(*fabric->nodes), compare_nodes);
+	sort_nodes(fabric->nodes, fabric->num_nodes);
 	err = check_ids(fabric);
 	if (!err)
 		err = displace_links(fabric);

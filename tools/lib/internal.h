@@ -44,6 +44,9 @@ int acctopo_read_latest(int fd, const char *name, struct acctopo_fabric **fabric
 /* Whether acctopo_isolate() would take these options. */
 int acctopo_isolate_check(const struct acctopo_isolate_options *options);
 
+/* If not, a link counts unless it is down, which is much quicker to tell for many links. */
+bool acctopo_fabric_has_faulty(const struct acctopo_fabric *fabric);
+
 /* The index in nodes[] of a node that exists. */
 static inline uint32_t acctopo_fabric_index(const struct acctopo_fabric *fabric, uint32_t id)
 {
