@@ -143,14 +143,19 @@ json_t *json_ids(const uint32_t *ids, size_t count)
 	return array;
 }
 
-void json_print(json_t *json)
+void json_print_part(json_t *json)
 {
 	progress_clear();
 	if (json_dumpf(allocated(json), stdout, JSON_ENSURE_ASCII | JSON_REAL_PRECISION(12)) &&
 	    !ferror(stdout))
 		die("out of memory");
-	putchar('\n');
 	json_decref(json);
+}
+
+void json_print(json_t *json)
+{
+	json_print_part(json);
+	putchar('\n');
 }
 
 FILE *output_open(struct output *output, const char *path)

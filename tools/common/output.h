@@ -43,6 +43,8 @@ json_t *json_text(const char *text);
 json_t *json_ids(const uint32_t *ids, size_t count);
 /* Print it on one line and drop the reference. */
 void json_print(json_t *json);
+/* The same without the line end, for an item of a list that is too long to build. */
+void json_print_part(json_t *json);
 
 /* Output that reaches its file whole or not at all. */
 struct output {

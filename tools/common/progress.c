@@ -11,6 +11,7 @@
 
 static gint64 next_draw;
 static bool shown;
+static char stage[32];
 
 static void __attribute__((__constructor__)) progress_start(void)
 {
@@ -39,6 +40,7 @@ void progress(const char *fmt, ...)
 	g_autofree char *safe = NULL;
 	char text[80];
 	va_list args;
+	int length;
 
 	if (!next_draw || g_get_monotonic_time() < next_draw)
 		return;
@@ -46,12 +48,23 @@ void progress(const char *fmt, ...)
 	wipe_on_interrupt();
 
 	va_start(args, fmt);
-	vsnprintf(text, sizeof(text), fmt, args);
+	length = g_snprintf(text, sizeof(text), "%s%s", stage, *stage ? ": " : "");
+	vsnprintf(text + length, sizeof(text) - length, fmt, args);
 	va_end(args);
 	safe = text_safe(text);
 	fflush(stdout);
 	fprintf(stderr, WIPE "%s", safe);
 	shown = true;
+}
+
+void progress_stage(const char *fmt, ...)
+{
+	va_list args;
+
+	va_start(args, fmt);
+	vsnprintf(stage, sizeof(stage), fmt, args);
+	va_end(args);
+	progress("starting");
 }
 
 void progress_clear(void)

@@ -12,6 +12,9 @@
  */
 __printf(1, 2) void progress(const char *fmt, ...);
 
+/* Name the step of a longer job, which the line then starts with. */
+__printf(1, 2) void progress_stage(const char *fmt, ...);
+
 /* The calls of output.h do this first. */
 void progress_clear(void);
 
