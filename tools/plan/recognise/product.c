@@ -9,8 +9,11 @@
 
 #define EVICTIONS 3
 
-/* The size of a ring in this dimension, by the links that jump back along it; or 0. */
-static uint32_t find_period(const struct lattice *l, uint32_t dim)
+/*
+ * The size of a ring in this dimension, by the links that jump back along it; or 0. Fewer will do
+ * if they span its @extent, since a cable is more often lost than added.
+ */
+static uint32_t find_period(const struct lattice *l, uint32_t dim, uint32_t extent)
 {
 	g_autoptr(GArray) jumps = g_array_new(FALSE, FALSE, sizeof(uint32_t));
 	uint32_t period, votes = 0;
@@ -32,7 +35,7 @@ static uint32_t find_period(const struct lattice *l, uint32_t dim)
 	period = most_common((uint32_t *)jumps->data, jumps->len);
 	for (uint32_t i = 0; i < jumps->len; i++)
 		votes += g_array_index(jumps, uint32_t, i) == period;
-	return 2ULL * votes * period > l->num_placed ? period : 0;
+	return (period == extent ? 5ULL : 2ULL) * votes * period > l->num_placed ? period : 0;
 }
 
 /* How many layers around the seed's are well filled, and in *@origin which is the seed's. */
@@ -74,11 +77,14 @@ static bool find_dims(const struct net *net, const struct seed *seed, bool open,
 	if (l.credit <= 0 || 2 * l.num_placed < net->num_nodes)
 		return false;
 	for (uint32_t d = 0; d < seed->num_dims; d++) {
+		uint32_t extent, period;
+
 		if (dims[d].size != ENDLESS)
 			continue;
-		dims[d] = (struct factor){ FACTOR_RING, find_period(&l, d) };
-		if (!dims[d].size)
-			dims[d] = (struct factor){ FACTOR_LINE, find_extent(&l, d, &origin[d]) };
+		extent = find_extent(&l, d, &origin[d]);
+		period = find_period(&l, d, extent);
+		dims[d] = (struct factor){ period ? FACTOR_RING : FACTOR_LINE, period ?: extent };
+		origin[d] %= dims[d].size;
 		/* A ring of 4 is two factors, which this seed has failed to see. */
 		if (dims[d].size < 2 || (dims[d].kind == FACTOR_RING && dims[d].size == 4))
 			return false;

@@ -194,6 +194,7 @@ static void lift_pairs(const struct view *view, GArray *pairs)
 static bool count_hosts(struct recognition *r, const struct core *core)
 {
 	g_autofree uint32_t *hosts = g_new(uint32_t, core->net->num_nodes);
+	const char *bearers = r->tier ? "leaves" : "switches";
 	uint32_t count = 0, usual, fewer = 0, more = 0;
 
 	for (uint32_t v = 0; v < core->net->num_nodes; v++)
@@ -205,10 +206,12 @@ static bool count_hosts(struct recognition *r, const struct core *core)
 		more += hosts[i] > usual;
 	}
 	recognition_set(r, "hosts", usual);
-	if (fewer || more)
-		recognition_note(r, "of %u %s, %u %s fewer than %u host%s and %u more", count,
-				 r->tier ? "leaves" : "switches", fewer,
-				 fewer == 1 ? "has" : "have", usual, plural(usual), more);
+	if (fewer)
+		recognition_note(r, "fewer than %u host%s on %u of the %u %s", usual, plural(usual),
+				 fewer, count, bearers);
+	if (more)
+		recognition_note(r, "more than %u host%s on %u of the %u %s", usual, plural(usual),
+				 more, count, bearers);
 	return usual;
 }
 

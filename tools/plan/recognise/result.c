@@ -4,6 +4,8 @@
 
 /* A stray cable is rarer than a dead one, and explains away more. */
 #define EXTRA_SHARE 32
+/* Among fewer nodes, a gap says little. */
+#define LOST_NODE_SHARE 16
 /* The least that has room for one missing link: the clique of 4. */
 #define MIN_DAMAGED_LINKS 6
 
@@ -97,7 +99,7 @@ static uint32_t damage_limit(double links)
 
 bool could_remain(const struct net *net, double nodes, double links)
 {
-	return nodes >= net->num_nodes && nodes <= net->num_nodes + nodes / DAMAGE_SHARE &&
+	return nodes >= net->num_nodes && nodes <= net->num_nodes + nodes / LOST_NODE_SHARE &&
 	       links <= ACCTOPO_MAX_LINKS * 2 &&
 	       ABS(links - net->num_arcs / 2) <= damage_limit(links);
 }

@@ -231,6 +231,9 @@ static struct recognition *fit_tiers(const struct net *net, uint32_t *tier)
 	for (uint32_t t = 0; t + 1 < f.tree.tiers; t++)
 		find_blocks(&f, t);
 	r = fit_blocks(&f);
+	/* Where a leaf has one uplink, no free port shows that there should be another leaf. */
+	if (r && r->missing_nodes && f.tree.up[0] == 1)
+		g_clear_pointer(&r, recognition_free);
 	if (r) {
 		r->tree = f.tree;
 		r->num_tiers = f.tree.tiers;
