@@ -68,6 +68,8 @@ char *spec_text(const struct spec *spec);
 bool spec_has_value_below(const struct spec *spec, uint32_t least);
 /* With the hosts that @how asks for. */
 struct outline spec_outline(const struct spec *spec, const struct gen_options *how);
+/* Whether that is within the limits on nodes and links. */
+bool spec_fits(const struct spec *spec, const struct gen_options *how);
 
 void blueprint_init(struct blueprint *blueprint, uint32_t num_nodes);
 void blueprint_build(struct blueprint *blueprint, const struct spec *spec, uint32_t seed);

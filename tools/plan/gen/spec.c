@@ -56,7 +56,7 @@ struct outline spec_outline(const struct spec *spec, const struct gen_options *h
 	return outline;
 }
 
-static bool fits(const struct spec *spec, const struct gen_options *how)
+bool spec_fits(const struct spec *spec, const struct gen_options *how)
 {
 	struct outline outline = spec_outline(spec, how);
 	double hosts = outline.leaves * outline.hosts;
@@ -67,7 +67,7 @@ static bool fits(const struct spec *spec, const struct gen_options *how)
 
 static bool is_valid(const struct spec *spec, const struct gen_options *how)
 {
-	return !spec->family->flaw(spec) && fits(spec, how);
+	return !spec->family->flaw(spec) && spec_fits(spec, how);
 }
 
 /* Move one value up or down to the next that is valid, if there is one near. */
@@ -112,7 +112,7 @@ static char *advise(const struct spec *spec, const struct gen_options *how)
 	g_autofree char *lower = NULL, *higher = NULL;
 	struct spec other;
 
-	for (uint32_t i = spec->count; i-- && !lower && !higher && fits(spec, how);) {
+	for (uint32_t i = spec->count; i-- && !lower && !higher && spec_fits(spec, how);) {
 		other = *spec;
 		if (step(&other, how, i, -1))
 			lower = spec_text(&other);
@@ -129,7 +129,7 @@ static char *advise(const struct spec *spec, const struct gen_options *how)
 	if (lower || higher)
 		return g_strdup_printf("the nearest is '%s'", lower ?: higher);
 	return g_strdup_printf("try '%s %s'%s", spec->family->name, spec->family->example,
-			       how->set_hosts && !fits(spec, how) ? " with fewer hosts" : "");
+			       how->set_hosts && !spec_fits(spec, how) ? " with fewer hosts" : "");
 }
 
 static int check(const struct spec *spec, const struct gen_options *how)
@@ -140,7 +140,7 @@ static int check(const struct spec *spec, const struct gen_options *how)
 	if (!flaw && how->hosts && !spec->family->outline(spec).leaves)
 		return acctopo_fail(-EINVAL, "%s has its own endpoints and takes no hosts",
 				    spec->family->name);
-	if (!flaw && fits(spec, how))
+	if (!flaw && spec_fits(spec, how))
 		return 0;
 	text = spec_text(spec);
 	advice = advise(spec, how);

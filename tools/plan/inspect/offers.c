@@ -1,0 +1,217 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/*
+ * Sizes each family for a demand. A balanced tree has as many uplinks as hosts at every tier. A
+ * balanced direct network has two links to other switches for each host.
+ */
+#include <math.h>
+
+#include "offers.h"
+
+struct search {
+	const struct demand *demand;
+	struct offer best;
+};
+
+/* A design as its switches see it. */
+struct wiring {
+	/* Links to other switches: on one that bears hosts, and the most on any other. */
+	uint32_t degree;
+	uint32_t upper_degree;
+	/* The hosts a switch that balance it. */
+	uint32_t balanced;
+};
+
+static uint32_t divide_up(uint32_t a, uint64_t b)
+{
+	return (a + b - 1) / b;
+}
+
+static uint32_t most_hosts(const struct demand *d, uint32_t degree, uint32_t balanced)
+{
+	return degree < d->radix ? MIN(balanced * d->oversubscription, d->radix - degree) : 0;
+}
+
+static void keep_if_cheaper(struct search *s, struct offer o)
+{
+	const struct demand *d = s->demand;
+
+	o.kind = s->best.kind;
+	o.cost = o.switches * d->switch_price + o.cables * d->cable_price +
+		 o.endpoints * d->host_cable_price;
+	if (!s->best.spec.family ||
+	    (compare(o.cost, s->best.cost) ?: compare(o.switches, s->best.switches) ?:
+					      compare(o.cables, s->best.cables)) < 0)
+		s->best = o;
+}
+
+static void consider(struct search *s, struct spec spec, struct wiring w)
+{
+	struct gen_options how = { .set_hosts = true };
+	struct outline outline;
+
+	if (spec.family->flaw(&spec) || w.upper_degree > s->demand->radix)
+		return;
+	outline = spec.family->outline(&spec);
+	how.hosts = ceil(s->demand->endpoints / outline.leaves);
+	if (how.hosts > most_hosts(s->demand, w.degree, w.balanced) || !spec_fits(&spec, &how))
+		return;
+	if (spec.family == &family_dragonfly)
+		spec.values[1] = how.hosts;
+	keep_if_cheaper(s, (struct offer){ .spec = spec,
+					   .how = how,
+					   .endpoints = outline.leaves * how.hosts,
+					   .switches = outline.nodes,
+					   .cables = outline.links,
+					   .ports = MAX(w.degree + how.hosts, w.upper_degree) });
+}
+
+static struct wiring direct(uint32_t degree)
+{
+	return (struct wiring){ degree, 0, divide_up(degree, 2) };
+}
+
+static void one_switch(struct search *s, uint32_t unused)
+{
+	uint32_t n = s->demand->endpoints;
+
+	if (n <= s->demand->radix)
+		keep_if_cheaper(s, (struct offer){ .spec = { &family_complete_bipartite, 2, { n, 1 } },
+						   .endpoints = n,
+						   .switches = 1,
+						   .ports = n });
+}
+
+static void clos(struct search *s, uint32_t tiers)
+{
+	for (uint32_t spines = 1; spines < s->demand->radix; spines++) {
+		uint32_t hosts = most_hosts(s->demand, spines, spines);
+		uint32_t leaves = MAX(divide_up(s->demand->endpoints, hosts), 2);
+
+		if (tiers == 2)
+			consider(s, (struct spec){ &family_clos, 2, { leaves, spines } },
+				 (struct wiring){ spines, leaves, spines });
+		for (uint32_t each = 2; tiers == 3 && 2 * each <= s->demand->radix; each++) {
+			uint32_t pods = MAX(divide_up(leaves, each), 2);
+
+			consider(s, (struct spec){ &family_clos, 4, { each, spines, pods, each } },
+				 (struct wiring){ spines, MAX(2 * each, pods), spines });
+		}
+	}
+}
+
+static void fat_tree(struct search *s, uint32_t unused)
+{
+	for (uint32_t r = 4; r <= s->demand->radix; r += 2)
+		consider(s, (struct spec){ &family_fat_tree, 1, { r } },
+			 (struct wiring){ r / 2, r, r / 2 });
+}
+
+static void kary_tree(struct search *s, uint32_t unused)
+{
+	for (uint32_t k = 2; k < s->demand->radix; k++)
+		for (uint32_t n = 2; n < MAX_DIMS; n++)
+			consider(s, (struct spec){ &family_kary_tree, 2, { k, n } },
+				 (struct wiring){ k, n > 2 ? 2 * k : k, k });
+}
+
+static void dragonfly(struct search *s, uint32_t unused)
+{
+	for (uint32_t a = 2; a < s->demand->radix; a++)
+		for (uint32_t h = 1; a + h <= s->demand->radix; h++)
+			consider(s, (struct spec){ &family_dragonfly, 3, { a, 0, h } },
+				 (struct wiring){ a - 1 + h, 0, MIN(h, a / 2) });
+}
+
+static void dragonfly_plus(struct search *s, uint32_t unused)
+{
+	for (uint32_t k = 2; 2 * k <= s->demand->radix; k++)
+		consider(s, (struct spec){ &family_dragonfly_plus, 1, { k } },
+			 (struct wiring){ k, 2 * k, k });
+}
+
+static void slimfly(struct search *s, uint32_t unused)
+{
+	for (uint32_t q = 3; q < s->demand->radix; q++) {
+		const struct spec spec = { &family_slimfly, 1, { q } };
+		struct outline outline = family_slimfly.outline(&spec);
+
+		consider(s, spec, direct(2 * outline.links / outline.nodes));
+	}
+}
+
+static void jellyfish(struct search *s, uint32_t unused)
+{
+	for (uint32_t k = 3; k < s->demand->radix; k++) {
+		uint32_t hosts = most_hosts(s->demand, k, direct(k).balanced);
+		uint32_t n = MAX(divide_up(s->demand->endpoints, hosts), k + 1);
+
+		consider(s, (struct spec){ &family_jellyfish, 2, { n + n * k % 2, k } }, direct(k));
+	}
+}
+
+static void hypercube(struct search *s, uint32_t unused)
+{
+	for (uint32_t d = 1; d < MAX_DIMS; d++)
+		consider(s, (struct spec){ &family_hypercube, 1, { d } }, direct(d));
+}
+
+/* All sizes differ by at most one, and ascend. */
+static void product(struct search *s, const struct family *family, uint32_t dims)
+{
+	struct spec spec = { family, dims, { 2, 2, 2 } };
+
+	for (uint32_t step = 0; family->outline(&spec).nodes <= ACCTOPO_MAX_NODES; step++) {
+		uint32_t degree = 0;
+		struct wiring w;
+
+		for (uint32_t d = 0; d < dims; d++)
+			degree += MIN(spec.values[d] - 1, family == &family_hyperx ? UINT32_MAX : 2);
+		w = direct(degree);
+		w.balanced = MIN(w.balanced, spec.values[0]);
+		consider(s, spec, w);
+		spec.values[dims - 1 - step % dims]++;
+	}
+}
+
+static void hyperx(struct search *s, uint32_t dims)
+{
+	product(s, &family_hyperx, dims);
+}
+
+static void torus(struct search *s, uint32_t dims)
+{
+	product(s, &family_torus, dims);
+}
+
+static void mesh(struct search *s, uint32_t dims)
+{
+	product(s, &family_mesh, dims);
+}
+
+static const struct {
+	const char *kind;
+	void (*search)(struct search *s, uint32_t variant);
+	uint32_t variant;
+} kinds[] = {
+	{ "one switch", one_switch }, { "2-tier clos", clos, 2 },
+	{ "3-tier clos", clos, 3 },   { "fat-tree", fat_tree },
+	{ "kary-tree", kary_tree },   { "dragonfly", dragonfly },
+	{ "dragonfly+", dragonfly_plus }, { "slimfly", slimfly },
+	{ "jellyfish", jellyfish },   { "2D hyperx", hyperx, 2 },
+	{ "3D hyperx", hyperx, 3 },   { "hypercube", hypercube },
+	{ "2D torus", torus, 2 },     { "3D torus", torus, 3 },
+	{ "2D mesh", mesh, 2 },	      { "3D mesh", mesh, 3 },
+};
+
+GArray *find_offers(const struct demand *demand)
+{
+	GArray *offers = g_array_new(FALSE, FALSE, sizeof(struct offer));
+
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
+		struct search s = { demand, { kinds[i].kind } };
+
+		kinds[i].search(&s, kinds[i].variant);
+		g_array_append_val(offers, s.best);
+	}
+	return offers;
+}

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* The cheapest balanced member of each family that has room for so many endpoints. */
+#ifndef ACCTOPO_PLAN_OFFERS_H
+#define ACCTOPO_PLAN_OFFERS_H
+
+#include "plan/gen/blueprint.h"
+
+struct demand {
+	uint32_t endpoints;
+	uint32_t radix;
+	/* How many times the hosts of a balanced design a switch may bear. */
+	double oversubscription;
+	double switch_price;
+	double cable_price;
+	double host_cable_price;
+};
+
+struct offer {
+	/* The family, with its tiers or dimensions where it comes in several. */
+	const char *kind;
+	/* Its family is NULL if none can be built; the rest is then 0. */
+	struct spec spec;
+	struct gen_options how;
+	uint32_t endpoints;
+	uint32_t switches;
+	/* Between switches; each endpoint has one more. */
+	uint32_t cables;
+	/* The most ports in use on one switch. */
+	uint32_t ports;
+	double cost;
+};
+
+/* A struct offer for each kind. Of equal costs, it has the fewest switches and then cables. */
+GArray *find_offers(const struct demand *demand);
+
+#endif

@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Measures what an outage leaves, once or over random trials. */
+#include "outage.h"
+#include "common/progress.h"
+#include "plan/draw.h"
+
+static uint32_t index_in_fabric(const struct net *net, uint32_t v)
+{
+	return net->nodes[v] - net->fabric->nodes;
+}
+
+static bool has_failed(const struct net *net, uint32_t v)
+{
+	return net->nodes[v]->health == ACCTOPO_HEALTH_FAULTY;
+}
+
+uint32_t main_piece(const struct net *before, const struct parts *after)
+{
+	uint32_t best = NET_NONE;
+	uint64_t most = 0;
+
+	for (uint32_t v = 0; v < before->num_nodes; v++) {
+		uint32_t node = index_in_fabric(before, v), piece = after->of[node];
+		uint64_t worth = 0;
+
+		if (has_failed(before, v) || after->nodes[after->first[piece]] != node)
+			continue;
+		for (uint32_t i = after->first[piece]; i < after->first[piece + 1]; i++)
+			worth += ((uint64_t)net_is_endpoint(after->whole, after->nodes[i]) << 32) + 1;
+		if (worth > most)
+			best = piece;
+		most = MAX(most, worth);
+	}
+	return best;
+}
+
+struct outage outage_of(const struct figures *before, const struct parts *after, uint64_t effort)
+{
+	struct outage o = { .cut_off = g_array_new(FALSE, FALSE, sizeof(uint32_t)) };
+	const struct net *net = before->net;
+	uint32_t piece = main_piece(net, after), count = 0;
+	/* Starting from the old cut, luck cannot make a loss of links look like a gain. */
+	g_autofree uint8_t *hint = g_new(uint8_t, net->num_nodes);
+
+	for (uint32_t v = 0; v < net->num_nodes; v++) {
+		if (after->of[index_in_fabric(net, v)] == piece) {
+			hint[count++] = before->bisection.links.side[v];
+		} else if (!has_failed(net, v)) {
+			g_array_append_val(o.cut_off, net->nodes[v]->id);
+			o.endpoints_cut_off += net_is_endpoint(net, v);
+		}
+	}
+	if (piece != NET_NONE) {
+		o.net = parts_net(after, piece);
+		o.figures = figures_of(o.net, hint, effort);
+	}
+	return o;
+}
+
+void outage_clear(struct outage *outage)
+{
+	figures_clear(&outage->figures);
+	net_free(outage->net);
+	g_clear_pointer(&outage->cut_off, g_array_unref);
+}
+
+/* Indices in the fabric's links. */
+static GArray *links_at_risk(const struct figures *figures)
+{
+	GArray *links = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+	const struct net *net = figures->net;
+
+	for (uint32_t v = 0; v < net->num_nodes; v++)
+		net_for_each_arc(arc, net, v)
+			if (net->to[arc] > v && !hangs_by_design(net, figures->recognition, v) &&
+			    !hangs_by_design(net, figures->recognition, net->to[arc]))
+				g_array_append_vals(links, &net->links[net->bundles[arc].first_link],
+						    net->bundles[arc].count);
+	return links;
+}
+
+static void record(const struct trials *t, struct spread *spread, double value)
+{
+	spread->min = t->count ? MIN(spread->min, value) : value;
+	spread->max = MAX(spread->max, value);
+	spread->sum += value;
+}
+
+static void run_trial(struct trials *t, const struct acctopo_fabric *fabric,
+		      const struct figures *before)
+{
+	struct net *net __net_cleanup = net_new(fabric);
+	struct parts after __parts_cleanup = parts_of(net);
+	struct outage o __outage_cleanup = outage_of(before, &after, EFFORT_TRIAL);
+	const struct distances *d = figures_distances(&o.figures);
+
+	record(t, &t->endpoints_cut_off, o.endpoints_cut_off);
+	record(t, &t->diameter_lower, d->diameter.lower);
+	record(t, &t->diameter_upper, d->diameter.upper);
+	record(t, &t->mean_distance, d->mean);
+	record(t, &t->bisection_lower, o.figures.bisection.links.capacity.lower);
+	record(t, &t->bisection_upper, o.figures.bisection.links.capacity.upper);
+	t->mean_is_estimate |= d->sampled > 0;
+	t->count_with_cut_off += o.cut_off->len > 0;
+	t->count++;
+}
+
+struct trials run_trials(struct acctopo_fabric *fabric, const struct figures *before, double share,
+			 uint32_t count, GRand *rand)
+{
+	g_autoptr(GArray) at_risk = links_at_risk(before);
+	const uint32_t *links = (uint32_t *)at_risk->data;
+	struct trials t = { share, draw_share(share, at_risk->len) };
+
+	while (t.count < count) {
+		g_autofree uint32_t *order = draw_order(rand, at_risk->len);
+
+		progress_stage("trial %u of %u", t.count + 1, count);
+		for (uint32_t i = 0; i < t.links; i++)
+			fabric->links[links[order[i]]].state = ACCTOPO_LINK_DOWN;
+		run_trial(&t, fabric, before);
+		for (uint32_t i = 0; i < t.links; i++)
+			fabric->links[links[order[i]]].state = ACCTOPO_LINK_UP;
+	}
+	return t;
+}
