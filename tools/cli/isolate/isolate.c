@@ -193,12 +193,12 @@ static int run_isolate(int argc, char **argv)
 	struct acctopo_isolation *isolation;
 	struct targets *targets;
 	struct report *report;
-	int fd = -1, status;
+	int status;
 
 	parse_arguments(argc, argv, &args);
 	/* A refusal should come before the search, not after it. */
 	if (args.mark)
-		fd = must(acctopo_open(true));
+		close(must(acctopo_open(true)));
 	if (options.file || options.fabric || args.mark || !args.nodes)
 		fabric = input_read();
 	targets = targets_new(args.nodes, fabric);
@@ -206,11 +206,8 @@ static int run_isolate(int argc, char **argv)
 
 	report = report_new(targets, isolation);
 	status = conclude(&args, report);
-	if (args.mark) {
-		if (!isolation->broken)
-			mark_verdicts(fd, targets, isolation);
-		close(fd);
-	}
+	if (args.mark && !isolation->broken)
+		mark_verdicts(targets, isolation);
 	report_free(report);
 	acctopo_isolation_free(isolation);
 	targets_free(targets);

@@ -1,10 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Records verdicts in a fabric that may have been reloaded while the search ran. */
-#include "common/input.h"
+#include "common/live.h"
 #include "common/output.h"
 #include "mark.h"
 
-#define MAX_ATTEMPTS 10
+struct marking {
+	const struct targets *targets;
+	const struct acctopo_isolation *isolation;
+	/* Nodes with a verdict that the fabric no longer has. */
+	uint32_t num_gone;
+};
 
 /* The health for a node of the searched graph that has @health now. */
 static uint8_t new_health(const struct targets *targets, const struct acctopo_isolation *isolation,
@@ -24,49 +29,42 @@ static uint8_t new_health(const struct targets *targets, const struct acctopo_is
 	return MIN(isolation->leaves[leaf]->health, ACCTOPO_HEALTH_SUSPECT);
 }
 
-static int try_to_mark(int fd, const struct targets *targets,
-		       const struct acctopo_isolation *isolation)
+static void plan_marks(const struct acctopo_fabric *live, GArray *updates, void *data)
 {
-	g_autoptr(GArray) updates = g_array_new(FALSE, FALSE, sizeof(struct acctopo_update));
-	const struct acctopo_fabric *searched = targets->fabric;
-	g_autofree uint32_t *match = g_new(uint32_t, searched->num_nodes);
-	struct acctopo_fabric *live __fabric_cleanup = NULL;
-	uint32_t gone = 0;
-	int err;
+	struct marking *m = data;
+	struct acctopo_fabric searched = *m->targets->fabric;
+	g_autofree uint32_t *match = g_new(uint32_t, searched.num_nodes);
 
-	must(acctopo_read(fd, searched->info.name, &live, NULL));
-	must(acctopo_fabric_match(searched, live, match));
-	for (uint32_t i = 0; i < searched->num_nodes; i++) {
-		struct acctopo_update update = { ACCTOPO_OP_NODE_SET,
-						 ACCTOPO_SET_HEALTH | ACCTOPO_SET_EXISTING };
+	/* A new node may have taken the id of one that left, and must not get its verdict. */
+	searched.positional_ids = true;
+	must(acctopo_fabric_match(&searched, live, match));
+	m->num_gone = 0;
+	for (uint32_t i = 0; i < searched.num_nodes; i++) {
 		const struct acctopo_node *node;
+		struct acctopo_update *update;
+		uint8_t health;
 
 		if (match[i] == ACCTOPO_NO_MATCH) {
-			gone += targets->target_of[i] != NO_TARGET;
+			m->num_gone += m->targets->target_of[i] != NO_TARGET;
 			continue;
 		}
 		node = &live->nodes[match[i]];
-		update.node.id = node->id;
-		update.node.health = new_health(targets, isolation, i, node->health);
-		if (update.node.health != node->health)
-			g_array_append_val(updates, update);
+		health = new_health(m->targets, m->isolation, i, node->health);
+		if (health == node->health)
+			continue;
+		update = live_update(updates, ACCTOPO_OP_NODE_SET,
+				     ACCTOPO_SET_HEALTH | ACCTOPO_SET_EXISTING);
+		update->node.id = node->id;
+		update->node.health = health;
 	}
-	err = acctopo_apply(fd, live->info.name, (struct acctopo_update *)updates->data,
-			    updates->len, live->info.structure, NULL);
-	if (!err && gone)
-		warning("warning: no mark for %u node%s that left the fabric during the search",
-			gone, plural(gone));
-	return err;
 }
 
-void mark_verdicts(int fd, const struct targets *targets, const struct acctopo_isolation *isolation)
+void mark_verdicts(const struct targets *targets, const struct acctopo_isolation *isolation)
 {
-	int err = -ESTALE;
+	struct marking m = { targets, isolation };
 
-	for (int i = 0; i < MAX_ATTEMPTS && err == -ESTALE; i++) {
-		/* An empty batch waits until what is read is up to date. */
-		must(acctopo_apply(fd, targets->fabric->info.name, NULL, 0, 0, NULL));
-		err = try_to_mark(fd, targets, isolation);
-	}
-	must(err);
+	live_change(plan_marks, &m);
+	if (m.num_gone)
+		warning("warning: no mark for %u node%s that left the fabric during the search",
+			m.num_gone, plural(m.num_gone));
 }

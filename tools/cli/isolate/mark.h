@@ -6,7 +6,6 @@
 #include "targets.h"
 
 /* The targets' graph was read from the module. Exits with a message if it fails. */
-void mark_verdicts(int fd, const struct targets *targets,
-		   const struct acctopo_isolation *isolation);
+void mark_verdicts(const struct targets *targets, const struct acctopo_isolation *isolation);
 
 #endif
