@@ -37,7 +37,7 @@ check_cable() {
 
 	monitor set_link nic0 on
 	eventually shows "$1" component_count=1 links_down=0
-	eventually grep -q "$2.* up: " log
+	eventually grep -q "$2.* active: " log
 	kill $watcher
 	wait $watcher || true
 	sed 's/^/# /' log

@@ -56,4 +56,4 @@ vm_options=(-m "$( (echo 1024 && needs memory) | sort -n | tail -1)"
 	-device "e1000,id=nic0,netdev=hub0,romfile=" -device "e1000,id=nic1,netdev=hub1,romfile=")
 
 VM_TIMEOUT=${VM_TIMEOUT:-3600} vm_boot "KERNEL=$kernel SEED=${SEED:-1} LONG=${LONG:-0} \
-	run-tests.sh '${MATCH:-.}' /tests/*" </dev/null
+	run-tests.sh '${MATCH:-.}' /tests/*" </dev/null 2> >(grep -v 'hub 0 is not connected' >&2)

@@ -201,21 +201,17 @@ static void lurk(void)
 
 int main(int argc, char **argv)
 {
-	static const struct {
-		const char *name;
-		void (*run)(void);
-	} limits[] = {
-		{ "nodes", most_nodes },      { "links", most_links },
-		{ "fabrics", most_fabrics },  { "history", outrun_a_reader },
-		{ "stall", stall_in_faults }, { "lurk", lurk },
+	static const struct task limits[] = {
+		{ "nodes", most_nodes },
+		{ "links", most_links },
+		{ "fabrics", most_fabrics },
+		{ "history", outrun_a_reader },
+		{ "stall", stall_in_faults },
+		{ "lurk", lurk },
+		{},
 	};
 
 	fd = device_open(O_RDWR);
-	for (size_t i = 0; argc == 2 && i < ARRAY_SIZE(limits); i++) {
-		if (!strcmp(argv[1], limits[i].name)) {
-			limits[i].run();
-			return 0;
-		}
-	}
-	errx(2, "no such limit");
+	run_task(limits, argc, argv);
+	return 0;
 }

@@ -41,6 +41,16 @@ double seconds(void)
 	return now.tv_sec + now.tv_nsec / 1e9;
 }
 
+void run_task(const struct task *tasks, int argc, char **argv)
+{
+	check_equal(argc, 2);
+	while (tasks->name && strcmp(tasks->name, argv[1]))
+		tasks++;
+	if (!tasks->name)
+		errx(2, "no task is named %s", argv[1]);
+	tasks->run();
+}
+
 char *slurp_at(int dir, const char *fmt, ...)
 {
 	char path[PATH_MAX], chunk[4096], *text;

@@ -31,6 +31,14 @@ uint32_t draw(uint32_t limit);
 
 double seconds(void);
 
+struct task {
+	const char *name;
+	void (*run)(void);
+};
+
+/* Run the task that the program's one argument names. The last has no name. */
+void run_task(const struct task *tasks, int argc, char **argv);
+
 /* The whole of a file, to free(); NULL if any of it cannot be read. */
 __printf(2, 3) char *slurp_at(int dir, const char *fmt, ...);
 #define slurp(...) slurp_at(AT_FDCWD, __VA_ARGS__)

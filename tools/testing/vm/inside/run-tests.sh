@@ -111,6 +111,8 @@ run_test() {
 	mkdir -m 777 /tmp/test
 	(
 		set -e
+		# What a failed test leaves running would hold the module against the next.
+		trap 'jobs -p >/tmp/jobs; xargs -r kill -9 </tmp/jobs || true; wait' EXIT
 		cd /tmp/test
 		modprobe acctopo
 		# shellcheck disable=SC1090 # each is checked by itself

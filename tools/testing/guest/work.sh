@@ -1,0 +1,75 @@
+# SPDX-License-Identifier: GPL-2.0 OR MIT
+# The worker searches no more than an event calls for, and a long search holds nothing up.
+# kernels: 6.12
+# programs: acctopo-plan
+# shellcheck shell=dash disable=SC2154
+
+# torus FIRST SIDE: the edges of a square one, with ids from FIRST on.
+torus() {
+	awk -v first="$1" -v n="$2" 'BEGIN {
+		for (x = 0; x < n; x++)
+			for (y = 0; y < n; y++) {
+				print first + x * n + y, first + x * n + (y + 1) % n
+				print first + x * n + y, first + (x + 1) % n * n + y
+			}
+	}'
+}
+
+# costs SEARCHES COMMAND...: it makes one publication, with that many searches.
+costs() {
+	local searches publications
+
+	settle
+	searches=$(($(counter default searches) + $1))
+	publications=$(($(counter default publications) + 1))
+	shift
+	"$@"
+	settle
+	same "$(counter default publications) $(counter default searches)" "$publications $searches"
+}
+
+test_an_event_searches_only_the_components_that_it_touched() {
+	{ torus 0 10 && torus 1000 12 && torus 2000 14; } >tori
+	costs 3 acctopo load tori
+	costs 1 acctopo link down 1000 1001
+	costs 1 acctopo node set 2005 --health faulty
+	costs 0 acctopo node add 500
+	costs 0 acctopo node set 7 --health suspect
+	shows default component0/diameter=10 component1000/diameter=12 component2000/diameter=14
+	costs 1 acctopo link add 0 1000
+	shows default component0/diameter=23 component2000/diameter=14
+}
+
+test_nothing_is_searched_while_a_parallel_link_remains() {
+	torus 0 10 | acctopo load -
+	costs 0 acctopo link add 0@1 1@1
+	costs 0 acctopo link add 0@2 1@2
+	visits=$(counter default search_visits)
+	costs 0 acctopo link down 0@1 1@1
+	costs 0 acctopo link del 0@2 1@2
+	same "$(counter default search_visits)" "$visits"
+	costs 1 acctopo link down 0 1
+}
+
+searching() {
+	grep -q '^State:.R' "/proc/$1/status" && [ "$(cut -d' ' -f15 "/proc/$1/stat")" -gt 50 ]
+}
+
+test_an_expander_shows_bounds_and_its_search_holds_nothing_up() {
+	acctopo gen jellyfish 60000 6 | acctopo load -
+	shows default component0/size=60000 component0/topology=other component0/diameter=unknown
+	# Six neighbours reach at most 23,437 nodes in six hops.
+	[ "$(cat "$SYS/default/component0/diameter_min")" -ge 7 ]
+	[ "$(cat "$SYS/default/component0/diameter_max")" -lt 20 ]
+
+	acctopo analyze >/dev/null &
+	asker=$!
+	eventually searching $asker
+	acctopo node add 60000
+	shows default component_count=2
+	has "$(nobody acctopo fabric list)" '^default +60001 '
+	kill -9 $asker
+	wait $asker || same $? 137
+	shows default component0/diameter=unknown
+	rmmod acctopo
+}
