@@ -3,16 +3,22 @@
 # make modules   the kernel modules, for KDIR (the running kernel by default)
 # make demo      the modules at work in a throw-away guest; FILE= loads your file
 # make shell     a shell in that guest; ACCEL=kvm makes either faster
-# make test      every test; also lint, bench, soak, install and deb
+# make install   also install-dkms and deb; see docs/install.md
+# make test      also lint, bench and soak; see docs/testing.md
 
 VERSION := 0.1.0
 BUILD ?= build
+KDIR ?= /lib/modules/$(shell uname -r)/build
 
-.PHONY: all clean
+.PHONY: all modules clean
 all: tools
 
 include tools/build.mk
 include $(wildcard tools/*/*.mk tools/testing/*/*.mk)
 
+modules:
+	$(MAKE) -C $(KDIR) M=$(CURDIR) modules
+
 clean:
 	rm -rf $(BUILD)
+	if [ -e modules.order ]; then $(MAKE) -C $(KDIR) M=$(CURDIR) clean; fi
