@@ -97,9 +97,7 @@ static int run(struct batch *batch, struct acctopo_fabric *fabric)
 	if (err)
 		return err;
 
-	do
-		err = attempt(batch, fabric);
-	while (err == -EAGAIN);
+	err = acctopo_array_retry(attempt(batch, fabric));
 	if (err == -EDQUOT)
 		batch->reason =
 			"the module's memory is at its cap; raise its max_memory_mb parameter";

@@ -43,7 +43,7 @@ static int claim_node(struct acctopo_state *draft, u32 id, const struct acctopo_
 		return -EBUSY;
 	node.flags |= ACCTOPO_DRIVER_OWNED;
 	node.kind = info->kind;
-	node.hwid = info->hwid ?: node.hwid;
+	node.hwid = node.hwid ?: info->hwid;
 	fill_blank(node.name, info->name);
 	fill_blank(node.host, info->host);
 	return acctopo_state_put_node(draft, &node);
@@ -69,18 +69,17 @@ static int add_node(struct acctopo_fabric *fabric, struct acctopo_node_handle *n
 	return err;
 }
 
-/* -ENODEV means that the fabric was deleted in between. On success the node holds it. */
+/* -ENODEV means try again: the fabric was not there. On success the node holds it. */
 static int join_fabric(const char *name, struct acctopo_node_handle *node,
 		       const struct acctopo_node_info *info)
 {
-	struct acctopo_fabric *fabric;
-	int err = acctopo_fabric_create(name);
+	struct acctopo_fabric *fabric = acctopo_fabric_get(name);
+	int err;
 
-	if (err && err != -EEXIST)
-		return err;
-	fabric = acctopo_fabric_get(name);
-	if (!fabric)
-		return -ENODEV;
+	if (!fabric) {
+		err = acctopo_fabric_create(name);
+		return err && err != -EEXIST ? err : -ENODEV;
+	}
 	err = add_node(fabric, node, info);
 	if (err)
 		acctopo_fabric_put(fabric);
@@ -93,7 +92,7 @@ static int join_fabric(const char *name, struct acctopo_node_handle *node,
  * @info: The device; not used after the call
  *
  * A node that matches by hwid, by a unique name or by id is adopted, with its links,
- * its health and any name and host that it has.
+ * its health and any hwid, name and host that it has.
  *
  * Context: Process context. Sleeps.
  * Return: A handle, or ERR_PTR(): -EBUSY if a driver holds the node that matches, or
@@ -226,16 +225,24 @@ void acctopo_port_unregister(struct acctopo_port_handle *port)
 }
 EXPORT_SYMBOL_GPL(acctopo_port_unregister);
 
-/* A file that knew no ports may have listed this very cable, which must not count twice. */
+/*
+ * A file that knew no ports may have listed this very cable, which must not count twice.
+ * The driver's links of a pair take the places of its first ordinals.
+ */
 static int drop_portless_twin(struct acctopo_state *draft, const struct acctopo_link_id *id)
 {
-	const struct acctopo_link_id key = { id->a, ACCTOPO_NO_PORT, id->b, ACCTOPO_NO_PORT };
+	struct acctopo_link_id twin = { id->a, ACCTOPO_NO_PORT, id->b, ACCTOPO_NO_PORT };
+	const struct acctopo_link_id first = { id->a };
+	const struct acctopo_link *link;
 	struct acctopo_cursor cursor;
-	const struct acctopo_link *twin = acctopo_table_seek(&draft->links, &key, &cursor);
 
-	if (!twin || memcmp(&twin->id, &key, offsetof(struct acctopo_link_id, ordinal)))
-		return 0;
-	return acctopo_state_delete_link(draft, twin->id);
+	acctopo_table_for_each_from(link, &draft->links, &first, &cursor) {
+		if (link->id.a != id->a)
+			break;
+		twin.ordinal += link->id.b == id->b && link->flags & ACCTOPO_DRIVER_OWNED;
+	}
+	return acctopo_table_find(&draft->links, &twin) ? acctopo_state_delete_link(draft, twin) :
+							  0;
 }
 
 static int claim_link(struct acctopo_state *draft, struct acctopo_link_id id, u32 mbps,
@@ -247,7 +254,7 @@ static int claim_link(struct acctopo_state *draft, struct acctopo_link_id id, u3
 
 	if (old)
 		link = *old;
-	else
+	if (!(link.flags & ACCTOPO_DRIVER_OWNED))
 		err = drop_portless_twin(draft, &id);
 	link.flags |= ACCTOPO_DRIVER_OWNED;
 	link.mbps = mbps ?: link.mbps;

@@ -180,9 +180,10 @@ void acctopo_dump_event(struct seq_file *m, const struct acctopo_event *event)
 		print_shape(m, &event->component.now);
 		break;
 	default:
-		seq_printf(m, "published nodes=%u links=%u links_down=%u components=%u",
+		seq_printf(m, "published nodes=%u links=%u links_down=%u components=%u%s",
 			   event->counts.nodes, event->counts.links, event->counts.links_down,
-			   event->counts.components);
+			   event->counts.components,
+			   event->flags & ACCTOPO_EVENT_ABRIDGED ? " abridged" : "");
 	}
 	seq_putc(m, '\n');
 }

@@ -6,6 +6,8 @@
 #include "memory.h"
 #include "trace.h"
 
+#define MAX_COMPONENT_EVENTS (ACCTOPO_EVENTS_KEPT / 4)
+
 int acctopo_events_init(struct acctopo_events *events)
 {
 	spin_lock_init(&events->lock);
@@ -160,10 +162,11 @@ static bool look_alike(const struct acctopo_component *a, const struct acctopo_c
 	       a->diameter_min == b->diameter_min && a->diameter_max == b->diameter_max;
 }
 
-static void diff_components(struct recorder *recorder, const struct acctopo_snapshot *old)
+/* False if there were too many to tell. */
+static bool diff_components(struct recorder *recorder, const struct acctopo_snapshot *old)
 {
 	const struct acctopo_snapshot *new = recorder->snapshot;
-	u32 i = 0, j = 0;
+	u32 i = 0, j = 0, told = 0;
 
 	while (i < old->counts.components || j < new->counts.components) {
 		struct acctopo_component was = component_at(old, i), now = component_at(new, j);
@@ -177,6 +180,8 @@ static void diff_components(struct recorder *recorder, const struct acctopo_snap
 			shared = new->diameters[j] && new->diameters[j] == old->diameters[i];
 
 		if (!shared && !look_alike(&was, &now)) {
+			if (told++ == MAX_COMPONENT_EVENTS)
+				return false;
 			recorder->event.component = (struct acctopo_component_event){ was, now };
 			record(recorder, ACCTOPO_EVENT_COMPONENT);
 		}
@@ -184,6 +189,7 @@ static void diff_components(struct recorder *recorder, const struct acctopo_snap
 		j += !!now.size;
 		cond_resched();
 	}
+	return true;
 }
 
 void acctopo_events_record(struct acctopo_fabric *fabric, const struct acctopo_snapshot *old,
@@ -199,7 +205,8 @@ void acctopo_events_record(struct acctopo_fabric *fabric, const struct acctopo_s
 	acctopo_table_diff(&old->state.nodes, &new->state.nodes, node_differs, &recorder);
 	acctopo_table_diff(&old->state.ports, &new->state.ports, port_differs, &recorder);
 	acctopo_table_diff(&old->state.links, &new->state.links, link_differs, &recorder);
-	diff_components(&recorder, old);
+	if (!diff_components(&recorder, old))
+		recorder.event.flags = ACCTOPO_EVENT_ABRIDGED;
 	recorder.event.counts = new->counts;
 	record(&recorder, ACCTOPO_EVENT_GENERATION);
 }

@@ -10,6 +10,8 @@
 #include "report.h"
 #include "sysfs.h"
 
+#define MAX_COPIERS 4
+
 /* Held throughout a creation or deletion, so that a name in sysfs has one owner. */
 static DEFINE_MUTEX(registry_mutex);
 /* Both are held to write a slot, and either to read one. */
@@ -18,6 +20,8 @@ static struct acctopo_fabric *registry[ACCTOPO_MAX_FABRICS];
 
 /* One count for all fabrics, so that a stamp outlives a deletion and stays stale. */
 static atomic64_t last_structure;
+/* The highest of any deleted fabric, for the same reason; under registry_mutex. */
+static u64 last_generation;
 
 static int find_slot(const char *name)
 {
@@ -97,11 +101,12 @@ static struct acctopo_fabric *fabric_new(const char *name)
 	mutex_init(&fabric->lock);
 	acctopo_state_init(&fabric->state);
 	fabric->state.structure = atomic64_inc_return(&last_structure);
-	fabric->generation = 1;
+	fabric->generation = last_generation + 1;
 	fabric->generation_taken = true;
 	init_llist_head(&fabric->reports);
 	init_waitqueue_head(&fabric->wait);
 	mutex_init(&fabric->search_lock);
+	sema_init(&fabric->copiers, MAX_COPIERS);
 	INIT_LIST_HEAD(&fabric->component_dirs);
 	return fabric;
 }
@@ -147,6 +152,7 @@ static int fabric_remove(int slot)
 	if (!fabric->dead)
 		return -EBUSY;
 
+	last_generation = max(last_generation, fabric->generation);
 	set_slot(slot, NULL);
 	wake_up_all(&fabric->wait);
 	acctopo_publish_stop(fabric);

@@ -3,7 +3,7 @@
  * A named fabric, and the way to change one.
  *
  * Lock order: the registry's mutex, then a fabric's @lock. Every other lock is a leaf.
- * Readers take none that is held for longer than a few instructions, but @search_lock.
+ * Readers share no lock with writers that is held for longer than a few instructions.
  */
 #ifndef ACCTOPO_FABRIC_H
 #define ACCTOPO_FABRIC_H
@@ -11,6 +11,7 @@
 #include <linux/kref.h>
 #include <linux/llist.h>
 #include <linux/mutex.h>
+#include <linux/semaphore.h>
 #include <linux/wait.h>
 
 #include "events.h"
@@ -33,6 +34,7 @@
  * @events: The history
  * @wait: Woken after a publication, when nothing is pending any more, and on deletion
  * @search_lock: Lets one caller at a time search for an exact diameter
+ * @copiers: Lets few unprivileged callers copy at once, since each pins a snapshot
  * @device: Its directory in sysfs
  * @component_dirs: Those below that, by id; the worker's
  * @debugfs: Its directory in debugfs
@@ -54,6 +56,7 @@ struct acctopo_fabric {
 	struct acctopo_events events;
 	wait_queue_head_t wait;
 	struct mutex search_lock;
+	struct semaphore copiers;
 
 	struct device *device;
 	struct list_head component_dirs;

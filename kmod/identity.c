@@ -53,7 +53,7 @@ int acctopo_identity_index_port(struct acctopo_state *state, const struct acctop
 	return reindex(state, port->node, port->number, was ? was->hwid : 0, now ? now->hwid : 0);
 }
 
-/* The node with @hwid as its own, or else as a port's. Its own must fit @own, if both are set. */
+/* The node with @hwid as its own, or else as a port's while its own does not differ from @own. */
 static const struct acctopo_node *by_hwid(const struct acctopo_state *state, u64 hwid, u64 own)
 {
 	struct acctopo_alias key = alias_of(hwid, 0, 0);
@@ -65,11 +65,10 @@ static const struct acctopo_node *by_hwid(const struct acctopo_state *state, u64
 		if (memcmp(alias->value, key.value, sizeof(key.value)))
 			break;
 		node = acctopo_state_node(state, alias->node);
-		if (alias->port == BY_NAME || (own && node->hwid && node->hwid != own))
-			continue;
 		if (alias->port == ACCTOPO_NO_PORT)
 			return node;
-		found = found ?: node;
+		if (alias->port != BY_NAME && !(own && node->hwid && node->hwid != own))
+			found = found ?: node;
 	}
 	return found;
 }

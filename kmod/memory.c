@@ -6,12 +6,14 @@
 #include <linux/overflow.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
+#include <linux/workqueue.h>
 
 #include "memory.h"
 
-static unsigned int max_memory_mb = 2048;
+static unsigned int max_memory_mb = 3072;
 module_param(max_memory_mb, uint, 0644);
-MODULE_PARM_DESC(max_memory_mb, "Most memory to use, in MiB; fabrics may fill half (default 2048)");
+MODULE_PARM_DESC(max_memory_mb,
+		 "Most memory to use, in MiB; fabrics may fill a third (default 3072)");
 
 static atomic_long_t used, peak;
 
@@ -38,9 +40,11 @@ size_t acctopo_memory_peak(void)
 static bool charge(size_t size)
 {
 	long was = atomic_long_read(&used), top = atomic_long_read(&peak);
+	/* The last third is the worker's, so that what was accepted can be published. */
+	size_t limit = acctopo_memory_cap() / 3 * (current_work() ? 3 : 2);
 
 	do {
-		if (size_add(was, size) > acctopo_memory_cap())
+		if (size_add(was, size) > limit)
 			return false;
 	} while (!atomic_long_try_cmpxchg(&used, &was, was + size));
 

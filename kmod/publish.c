@@ -12,6 +12,8 @@
 #define PACE_CREDIT_NS (NSEC_PER_SEC / 2)
 #define PACE_MIN_RUN_NS (NSEC_PER_MSEC / 2)
 #define RETRY_NS (NSEC_PER_SEC / 10)
+/* Components up to this size are searched first, so that a large one cannot starve them. */
+#define SMALL 2048
 
 enum {
 	DIRTY,
@@ -157,30 +159,34 @@ static void narrow_quickly(struct search *search, struct acctopo_snapshot *snaps
 
 	search->snapshot = snapshot;
 	search->budget.left = ACCTOPO_BUDGET_QUICK;
-	for (u32 i = 0; i < snapshot->counts.components && !err; i++)
-		if (needs_search(snapshot, i) && refcount_read(&snapshot->diameters[i]->ref) == 1)
-			err = search_component(search, i);
+	for (int large = 0; large < 2; large++)
+		for (u32 i = 0; i < snapshot->counts.components && !err; i++)
+			if ((snapshot->graph.components[i].size > SMALL) == large &&
+			    needs_search(snapshot, i) &&
+			    refcount_read(&snapshot->diameters[i]->ref) == 1)
+				err = search_component(search, i);
 	settle(snapshot);
 }
 
+/* Each component has the long budget once. One that changes meanwhile is left to the next run. */
 static int narrow_fully(struct acctopo_fabric *fabric, struct acctopo_snapshot *snapshot)
 {
 	struct search search = {
-		.budget = { .left = ACCTOPO_BUDGET_LONG, .stop = stop_if_pointless },
+		.budget.stop = stop_if_pointless,
 		.fabric = fabric,
 		.snapshot = snapshot,
 	};
-	int err = 0;
 
-	for (u32 i = 0; i < snapshot->counts.components; i++) {
+	for (u32 i = 0; i < snapshot->counts.components && !acctopo_fabric_is_dead(fabric); i++) {
+		int err;
+
 		if (!needs_search(snapshot, i))
 			continue;
-		/* Once the budget is gone, the rest keep the bounds that they have. */
-		if (err != -ETIME)
-			err = search_component(&search, i);
+		search.budget.left = ACCTOPO_BUDGET_LONG;
+		err = search_component(&search, i);
 		if (err == -ETIME)
 			WRITE_ONCE(snapshot->diameters[i]->spent, true);
-		else if (err && !acctopo_snapshot_is_exact(snapshot, i))
+		else if (err == -ENOMEM)
 			return err;
 	}
 	return 0;

@@ -67,9 +67,7 @@ int acctopo_ioctl_list(struct acctopo_call *call)
 
 	if (err)
 		return err;
-	do
-		err = list_fabrics(array);
-	while (err == -EAGAIN);
+	err = acctopo_array_retry(list_fabrics(array));
 	return acctopo_call_reply(call, list, err);
 }
 
@@ -180,6 +178,7 @@ static int put_parts(struct part *parts, const struct acctopo_snapshot *snapshot
 
 static int put_snapshot(struct acctopo_call *call, struct part *parts)
 {
+	bool queues = !(call->file->f_mode & FMODE_WRITE);
 	struct acctopo_snapshot *snapshot;
 	int err = 0;
 
@@ -188,9 +187,13 @@ static int put_snapshot(struct acctopo_call *call, struct part *parts)
 		err = acctopo_array_fault_in(parts[i].array, parts[i].count, true, NULL);
 	if (err)
 		return err;
+	if (queues && down_interruptible(&call->fabric->copiers))
+		return -ERESTARTSYS;
 	snapshot = get_described(call->fabric, &call->args.snapshot.info);
 	err = snapshot ? put_parts(parts, snapshot) : -ENODEV;
 	acctopo_snapshot_put(snapshot);
+	if (queues)
+		up(&call->fabric->copiers);
 	return err;
 }
 
@@ -211,9 +214,7 @@ int acctopo_ioctl_snapshot(struct acctopo_call *call)
 	if (err)
 		return err;
 
-	do
-		err = put_snapshot(call, parts);
-	while (err == -EAGAIN);
+	err = acctopo_array_retry(put_snapshot(call, parts));
 	if (err && err != -EMSGSIZE)
 		return err;
 	for (int i = 0; i < NUM_PARTS; i++)

@@ -239,8 +239,8 @@ int acctopo_table_put(struct acctopo_table *table, const void *record)
 
 	if (old && !memcmp(old, record, table->size))
 		return 0;
-	/* The other half keeps publication, link changes and deletion going. */
-	if (!old && acctopo_table_bytes() >= acctopo_memory_cap() / 2)
+	/* The rest keeps publication, link changes and deletion going. */
+	if (!old && acctopo_table_bytes() >= acctopo_memory_cap() / 3)
 		return -EDQUOT;
 
 	leaf = own_leaf(table, record, !old);

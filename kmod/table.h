@@ -45,7 +45,7 @@ void acctopo_table_release(struct acctopo_table *table);
 const void *acctopo_table_find(const struct acctopo_table *table, const void *key);
 
 /*
- * These return 0, -ENOMEM or, when tables would outgrow their half of the memory cap,
+ * These return 0, -ENOMEM or, when tables would outgrow their third of the memory cap,
  * -EDQUOT. After an error the records are as before. If there is nothing to change,
  * @root stays the same.
  */

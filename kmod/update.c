@@ -50,6 +50,7 @@ static int set_node(const struct edit *edit, struct acctopo_update *update)
 {
 	struct acctopo_node *given = &update->node, node = {};
 	const struct acctopo_node *old;
+	u64 hwid;
 
 	if (given->kind > ACCTOPO_KIND_OTHER || given->health > ACCTOPO_HEALTH_FAULTY)
 		return refuse(edit, -EINVAL, "unknown kind or health");
@@ -66,7 +67,9 @@ static int set_node(const struct edit *edit, struct acctopo_update *update)
 		node = *old;
 	else if (edit->set & ACCTOPO_SET_EXISTING)
 		return refuse(edit, -ENOENT, "no such node");
-	if (replaces_hwid(edit, node.flags, node.hwid, given->hwid))
+	/* A node that was found by its name, or by a port's hwid, keeps its own. */
+	hwid = edit->set & ACCTOPO_SET_MATCH && node.hwid ? node.hwid : given->hwid;
+	if (replaces_hwid(edit, node.flags, node.hwid, hwid))
 		return refuse(edit, -EBUSY, "a driver owns the node's hwid");
 
 	node.id = given->id;
@@ -79,7 +82,7 @@ static int set_node(const struct edit *edit, struct acctopo_update *update)
 	if (edit->set & ACCTOPO_SET_HOST)
 		strscpy_pad(node.host, given->host, sizeof(node.host));
 	if (edit->set & ACCTOPO_SET_HWID)
-		node.hwid = given->hwid;
+		node.hwid = hwid;
 	return limited(edit, acctopo_state_put_node(edit->state, &node),
 		       "a fabric has at most 1048576 nodes");
 }

@@ -10,10 +10,12 @@
  * DOC: General ioctl format
  *
  * Each ioctl takes a pointer to a structure whose first member is its size.
- * Structures only ever grow at the end. The kernel accepts one that is longer
- * than it knows if the excess is zero. Reserved members must be zero. Names end
- * with a NUL. Times are nanoseconds of CLOCK_REALTIME, and 0 means never.
- * 32-bit and 64-bit callers use the same layouts.
+ * These, and the records of nodes, ports, links and updates, may grow at the
+ * end; the kernel accepts one that is longer than it knows if the excess is zero.
+ * The other structures keep their size, so news comes as a flag or a type of
+ * event. Reserved members must be zero. Names end with a NUL. Times are
+ * nanoseconds of CLOCK_REALTIME, and 0 means never. 32-bit and 64-bit callers use
+ * the same layouts.
  *
  * Queries need the device open for reading, changes need it open for writing.
  * An errno means the same in every call:
@@ -32,12 +34,13 @@
  * - ESTALE: the fabric has moved on from what the caller read
  * - EMSGSIZE: an array is too short for the answer
  * - ENOSPC: one of the ACCTOPO_MAX_* limits would be passed
- * - EDQUOT: the module's max_memory_mb would be passed
- * - ENOMEM: out of memory
+ * - EDQUOT: new records would pass their share of the module's max_memory_mb
+ * - ENOMEM: out of memory for now, in the kernel or under that cap
  * - ETIMEDOUT: the time to wait ran out
  * - EINTR: a signal arrived
  *
- * A call that fails changes nothing.
+ * A call that fails changes no fabric. What it wrote to the caller's arrays is
+ * undefined.
  */
 #define ACCTOPO_IOCTL_TYPE 0xD7
 
@@ -227,7 +230,8 @@ struct acctopo_counts {
  * struct acctopo_fabric_info - A fabric as last published
  * @name: Its name
  * @flags: ACCTOPO_FABRIC_PENDING
- * @generation: Rises with every published change, at times by more than one
+ * @generation: Rises with every published change, at times by more than one. A
+ *              new fabric starts above any that was deleted
  * @structure: Differs whenever a node, port or link has come, gone, or changed
  *             its name, hwid or owner; see ACCTOPO_BATCH_IF_STRUCTURE
  * @loaded_ns: When a batch last had ACCTOPO_BATCH_LOAD
@@ -329,7 +333,8 @@ enum acctopo_op {
  * @ACCTOPO_SET_MATCH: Ignore node.id. Take the node that has node.hwid, as its
  *                     own or a port's; else the only one named node.name, unless
  *                     its hwid differs; else a new one with the lowest free id.
- *                     The id is written back to node.id.
+ *                     The id is written back to node.id. A node that has an hwid
+ *                     keeps it.
  *
  * The other members keep their values, which start as zero.
  */
@@ -391,6 +396,9 @@ struct acctopo_update {
  * @structure: From struct acctopo_fabric_info, or 0 without the flag
  * @generation: Out: the first generation that shows the batch
  * @reason: Out: why it was refused, in words for people, or empty
+ *
+ * The kernel writes @failed_update and @reason only once it has found the fabric,
+ * so set them to ACCTOPO_NO_UPDATE and empty first.
  *
  * A batch applies whole or not at all. It returns before it is published; pass
  * @generation to ACCTOPO_WAIT to see it. A batch that changes nothing makes no
@@ -499,7 +507,8 @@ struct acctopo_diameter_args {
  *
  * A query. From now on read() on this descriptor gives whole struct
  * acctopo_event, and poll() says when there are some. Once the fabric is deleted,
- * read() fails with ENODEV and poll() reports POLLHUP.
+ * read() fails with ENODEV and poll() reports POLLHUP. Add the descriptor to an
+ * epoll set only after this call.
  */
 struct acctopo_watch_args {
 	__u32 size;
@@ -562,13 +571,19 @@ struct acctopo_component_event {
 	struct acctopo_component now;
 };
 
+/*
+ * In a generation event: more components changed than it has events for. The
+ * rest were left out so that they would not push their cause out of the history.
+ */
+#define ACCTOPO_EVENT_ABRIDGED (1U << 0)
+
 /**
  * struct acctopo_event - One record of a fabric's history
  * @seq: Counts from 1; a gap is the number of events that a slow reader missed
  * @generation: The first that shows it
  * @time_ns: Of the last change of a port's or link's state, else of publication
  * @type: enum acctopo_event_type
- * @reserved: 0
+ * @flags: ACCTOPO_EVENT_ABRIDGED
  * @state: For node, port and link events
  * @component: For component events
  * @counts: For generation events
@@ -578,7 +593,7 @@ struct acctopo_event {
 	__aligned_u64 generation;
 	__aligned_u64 time_ns;
 	__u32 type;
-	__u32 reserved;
+	__u32 flags;
 	union {
 		struct acctopo_state_event state;
 		struct acctopo_component_event component;

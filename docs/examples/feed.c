@@ -23,6 +23,7 @@ static uint64_t push_link(int fd, uint32_t a, uint32_t b, enum acctopo_link_stat
 	struct acctopo_batch_args batch = {
 		.size = sizeof(batch),
 		.fabric = FABRIC,
+		.failed_update = ACCTOPO_NO_UPDATE,
 		.updates = { (uintptr_t)updates, 3, sizeof(updates[0]) },
 	};
 

@@ -139,7 +139,7 @@ static void on_generation(struct watch *watch, const struct acctopo_event *event
 {
 	const struct acctopo_counts *counts = &event->counts;
 	g_autofree char *time = when_stamp(event->time_ns);
-	g_autofree char *effect = watch->partial ?
+	g_autofree char *effect = watch->partial || event->flags & ACCTOPO_EVENT_ABRIDGED ?
 					  g_strdup_printf("now %u component%s", counts->components,
 							  plural(counts->components)) :
 					  describe_effect(watch->changes);

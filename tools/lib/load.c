@@ -171,11 +171,6 @@ static uint32_t differs(uint32_t flag, bool stated, uint64_t wanted, uint64_t ha
 	return (stated || wanted) && wanted != has ? flag : 0;
 }
 
-static uint32_t hwid_differs(uint64_t wanted, uint64_t has, uint16_t flags)
-{
-	return has && is_drivers(flags) ? 0 : differs(ACCTOPO_SET_HWID, false, wanted, has);
-}
-
 static void load_node(struct load *load, struct acctopo_node node)
 {
 	static const struct acctopo_node blank;
@@ -186,8 +181,10 @@ static void load_node(struct load *load, struct acctopo_node node)
 	has = is_held(load, node.id) ? acctopo_fabric_node(load->live, node.id) : &blank;
 	set = differs(ACCTOPO_SET_KIND, node.flags & ACCTOPO_STATED_KIND, node.kind, has->kind) |
 	      differs(ACCTOPO_SET_HEALTH, node.flags & ACCTOPO_STATED_HEALTH, node.health,
-		      has->health) |
-	      hwid_differs(node.hwid, has->hwid, has->flags);
+		      has->health);
+	/* A node that was matched by a port's hwid keeps its own. */
+	if (node.hwid && !has->hwid)
+		set |= ACCTOPO_SET_HWID;
 	if (node.name[0] && strcmp(node.name, has->name))
 		set |= ACCTOPO_SET_NAME;
 	if (node.host[0] && strcmp(node.host, has->host))
@@ -206,8 +203,9 @@ static void load_port(struct load *load, struct acctopo_port port)
 
 	port.node = live_id(load, port.node);
 	has = live_port(load, port.node, port.number) ?: &blank;
-	set = hwid_differs(port.hwid, has->hwid, has->flags) |
-	      differs(ACCTOPO_SET_ADDRESS, false, port.address, has->address);
+	set = differs(ACCTOPO_SET_ADDRESS, false, port.address, has->address);
+	if (!has->hwid || !is_drivers(has->flags))
+		set |= differs(ACCTOPO_SET_HWID, false, port.hwid, has->hwid);
 	/* Even an equal state is set, since it may change before the batch arrives. */
 	if (!is_drivers(has->flags) && (port.state || port.flags & ACCTOPO_STATED_STATE))
 		set |= ACCTOPO_SET_STATE;
@@ -331,6 +329,19 @@ static int attempt(int fd, const char *name, const struct acctopo_fabric *file, 
 	return err;
 }
 
+/* A load that fails leaves nothing behind, unless others have begun to use the fabric. */
+static void delete_if_unused(int fd, const char *name, int err)
+{
+	struct acctopo_fabric *live = NULL;
+	char why[256];
+
+	snprintf(why, sizeof(why), "%s", acctopo_error());
+	if (!acctopo_read_latest(fd, name, &live) && !live->num_nodes)
+		acctopo_delete(fd, name);
+	acctopo_fabric_free(live);
+	acctopo_fail(err, "%s", why);
+}
+
 int acctopo_load(int fd, const char *name, const struct acctopo_fabric *fabric, unsigned int flags)
 {
 	bool created;
@@ -346,13 +357,7 @@ int acctopo_load(int fd, const char *name, const struct acctopo_fabric *fabric, 
 	err = -ESTALE;
 	for (int i = 0; i < MAX_ATTEMPTS && err == -ESTALE; i++)
 		err = attempt(fd, name, fabric, flags & ACCTOPO_LOAD_REPLACE);
-	/* A load that fails leaves nothing behind, unless others have begun to use the fabric. */
-	if (err && err != -ESTALE && created) {
-		char why[256];
-
-		snprintf(why, sizeof(why), "%s", acctopo_error());
-		acctopo_delete(fd, name);
-		acctopo_fail(err, "%s", why);
-	}
+	if (err && created)
+		delete_if_unused(fd, name, err);
 	return err;
 }

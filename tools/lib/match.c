@@ -83,10 +83,12 @@ static void keep_unique(struct side *side)
 	side->count = kept;
 }
 
-static void pair(struct side *from, uint32_t i, struct side *to, uint32_t j, bool by_hwid)
+/* @shared is the hwid that they have in common, if any; it may be a port's on both sides. */
+static void pair(struct side *from, uint32_t i, struct side *to, uint32_t j, uint64_t shared)
 {
 	uint64_t a = from->fabric->nodes[i].hwid, b = to->fabric->nodes[j].hwid;
-	bool differ = a && b ? a != b : !by_hwid && from->has_hwid[i] && to->has_hwid[j];
+	bool differ = a && b ? a != b && shared != a && shared != b :
+			       !shared && from->has_hwid[i] && to->has_hwid[j];
 
 	if (differ || from->match[i] != ACCTOPO_NO_MATCH || to->match[j] != ACCTOPO_NO_MATCH)
 		return;
@@ -120,7 +122,7 @@ static void match_ids(struct side *from, struct side *to)
 		const struct acctopo_node *b = acctopo_fabric_node(to->fabric, a->id);
 
 		if (b && !(positional && a->name[0] && b->name[0] && strcmp(a->name, b->name)))
-			pair(from, i, to, b - to->fabric->nodes, false);
+			pair(from, i, to, b - to->fabric->nodes, 0);
 	}
 }
 

@@ -70,6 +70,23 @@ test_ownership_when_the_load_comes_first() {
 	check_ring_is_the_drivers
 }
 
+test_a_cable_loaded_while_its_driver_was_away_counts_once() {
+	modprobe acctopo_sim nodes=4
+	rmmod acctopo_sim
+	load_ring
+	modprobe acctopo_sim nodes=4
+	check_ring_is_the_drivers
+}
+
+test_a_node_found_by_a_ports_hwid_keeps_its_own() {
+	acctopo load - <<-'END'
+		{"edges": [], "nodes": [{"id": 0, "hwid": "0xa1", "ports": [{"number": 1, "hwid": "0xb1"}]}]}
+	END
+	echo '{"edges": [], "nodes": [{"id": 5, "hwid": "0xb1", "name": "card"}]}' | acctopo load -
+	puppet node 0 default - b1 0 -1
+	same "$(dump nodes | grep ^node)" 'node 0 accelerator ok hwid=0xa1 name="card" driver'
+}
+
 test_a_driver_matches_by_hwid_then_unique_name_then_id() {
 	acctopo load - <<-'END'
 		{"edges": [], "nodes": [

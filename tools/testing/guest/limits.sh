@@ -58,6 +58,17 @@ test_memory_is_capped_and_a_full_module_still_takes_link_changes() {
 	[ "$(counter default module_peak_bytes)" -le $((8 << 20)) ]
 }
 
+test_what_is_accepted_under_the_cap_is_published() {
+	limits squeeze
+}
+
+test_the_cause_of_a_large_outage_stays_in_the_history() {
+	seq 5000 | sed 's/^/0 /' | acctopo load -
+	acctopo node set 0 --health faulty
+	has "$(grep ' node ' "$DEBUG/default/events")" 'node 0 ok -> faulty$'
+	has "$(tail -n 1 "$DEBUG/default/events")" 'components=5001 abridged$'
+}
+
 test_a_caller_stuck_in_a_page_fault_holds_nothing() {
 	limits stall
 }

@@ -19,6 +19,8 @@ test_a_load_shows_in_sysfs_when_it_returns() {
 		'[["box",5],["default",0]]'
 	acctopo fabric del box
 	[ ! -e "$SYS/box" ]
+	acctopo fabric add box
+	shows box generation=3
 }
 
 test_links_that_a_file_drops_go_down_unless_it_replaces() {

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # The worker searches no more than an event calls for, and a long search holds nothing up.
 # kernels: 6.12
-# programs: acctopo-plan
 # shellcheck shell=dash disable=SC2154
 
 # torus FIRST SIDE: the edges of a square one, with ids from FIRST on.
@@ -56,18 +55,24 @@ searching() {
 }
 
 test_an_expander_shows_bounds_and_its_search_holds_nothing_up() {
-	acctopo gen jellyfish 60000 6 | acctopo load -
-	shows default component0/size=60000 component0/topology=other component0/diameter=unknown
-	# Six neighbours reach at most 23,437 nodes in six hops.
-	[ "$(cat "$SYS/default/component0/diameter_min")" -ge 7 ]
+	# A ring, and two chords at random from each node: the mean degree is six.
+	awk 'BEGIN {
+		for (i = 0; i < 60000; i++)
+			print i, (i + 1) % 60000 "\n" i, int(rand() * 60000) "\n" i, int(rand() * 60000)
+	}' >graph
+	torus 70000 4 >>graph
+	acctopo load graph
+	shows default component0/size=60000 component0/topology=other component0/diameter=unknown \
+		component70000/diameter=4
+	[ "$(cat "$SYS/default/component0/diameter_min")" -ge 6 ]
 	[ "$(cat "$SYS/default/component0/diameter_max")" -lt 20 ]
 
 	acctopo analyze >/dev/null &
 	asker=$!
 	eventually searching $asker
 	acctopo node add 60000
-	shows default component_count=2
-	has "$(nobody acctopo fabric list)" '^default +60001 '
+	shows default component_count=3
+	has "$(nobody acctopo fabric list)" '^default +60017 '
 	kill -9 $asker
 	wait $asker || same $? 137
 	shows default component0/diameter=unknown

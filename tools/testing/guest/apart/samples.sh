@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
-# Files from real machines, in the module. "make test-samples" runs this.
+# Files from real machines, in the module. "make test-samples-guest" runs this.
 # kernels: 6.12
 # samples: /samples
 # shellcheck shell=dash disable=SC2154

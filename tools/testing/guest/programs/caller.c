@@ -219,7 +219,7 @@ static void check_history(const struct acctopo_fabric *live)
 
 	while (read(fd, &event, sizeof(event)) > 0) {
 		check_equal(event.seq, next_seq++);
-		check(event.time_ns && !event.reserved);
+		check(event.time_ns && !event.flags);
 		if (event.type <= ACCTOPO_EVENT_LINK)
 			hear_state(&event);
 	}

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
- * Usage: limits nodes|links|fabrics|history|stall|lurk
+ * Usage: limits nodes|links|fabrics|history|squeeze|stall|lurk
  * Goes to a limit, and one past it.
  */
 #include <linux/userfaultfd.h>
@@ -87,12 +87,12 @@ static void outrun_a_reader(void)
 
 	check_equal(acctopo_watch(watcher.fd, FABRIC, 0, &seq), 0);
 	check_equal(poll(&watcher, 1, 0), 0);
-	add_nodes(0, 3000);
+	add_nodes(0, 5000);
 	check_equal(settle(fd, FABRIC), 0);
 
-	/* A node and a component each, and the generation; the history has 4096. */
+	/* Each node, 1024 of the components, and the generation; the history has 4096. */
 	check_equal(read(watcher.fd, &event, sizeof(event)), sizeof(event));
-	check_equal(event.seq - seq, 6001 - 4096);
+	check_equal(event.seq - seq, 6025 - 4096);
 	if (!fork()) {
 		while (read(watcher.fd, &event, sizeof(event)) > 0)
 			;
@@ -112,6 +112,32 @@ static void change_everything(uint32_t round)
 		updates[i].node.kind = round % 2;
 	}
 	check(!apply(fd, FABRIC, updates, 1000) && !settle(fd, FABRIC));
+}
+
+/* Under any cap, a batch that copies every record is either refused or published. */
+static void squeeze(void)
+{
+	const uint32_t nodes = 20000;
+	int taken = 0, refusals = 0;
+
+	add_nodes(0, nodes);
+	for (int mb = 5; mb <= 14; mb++) {
+		struct acctopo_wait_args wait = { .flags = ACCTOPO_WAIT_SETTLED,
+						  .timeout_ms = 60000 };
+		int err;
+
+		check_equal(call(fd, WAIT, FABRIC, &wait), 0);
+		check(spill("/sys/module/acctopo/parameters/max_memory_mb", "%d", mb));
+		for (uint32_t i = 0; i < nodes; i++) {
+			updates[i].set = ACCTOPO_SET_KIND;
+			updates[i].node.kind = (taken + 1) % 2;
+		}
+		err = apply(fd, FABRIC, updates, nodes);
+		check(!err || err == -ENOMEM);
+		taken += !err;
+		refusals += !!err;
+	}
+	check(taken && refusals && !settle(fd, FABRIC));
 }
 
 /* A caller of each kind hangs in a page fault, and a writer does not notice. */
@@ -202,13 +228,10 @@ static void lurk(void)
 int main(int argc, char **argv)
 {
 	static const struct task limits[] = {
-		{ "nodes", most_nodes },
-		{ "links", most_links },
-		{ "fabrics", most_fabrics },
-		{ "history", outrun_a_reader },
-		{ "stall", stall_in_faults },
-		{ "lurk", lurk },
-		{},
+		{ "nodes", most_nodes },      { "links", most_links },
+		{ "fabrics", most_fabrics },  { "history", outrun_a_reader },
+		{ "stall", stall_in_faults }, { "lurk", lurk },
+		{ "squeeze", squeeze },	      {},
 	};
 
 	fd = device_open(O_RDWR);

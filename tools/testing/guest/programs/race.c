@@ -112,7 +112,7 @@ static bool read_events(int fd)
 	return generation;
 }
 
-/* Through one directory, since a fabric that is made anew counts from 1 again. */
+/* Through one directory, since a module that is loaded anew counts from 1 again. */
 static bool read_sysfs(int unused)
 {
 	int dir = open(SYSFS "doomed", O_PATH);
@@ -128,7 +128,8 @@ static bool read_sysfs(int unused)
 		sprintf(text, "component%u", FIRST + i);
 		listed |= !faccessat(dir, text, F_OK, 0) << i;
 	}
-	steady = generation > 1 && number_at(dir, "generation") == generation;
+	steady = generation > 0 && number_at(dir, "node_count") > 0 &&
+		 number_at(dir, "generation") == generation;
 	if (steady) {
 		check_equal(down, CHAIN - 1 - k);
 		check_equal(components, CHAIN - k);

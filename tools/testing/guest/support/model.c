@@ -87,12 +87,14 @@ static int apply_node(struct model *m, struct acctopo_update *update)
 	}
 
 	node = node ?: APPEND(m->nodes, m->num_nodes);
-	if (steals_hwid(update, node->flags, node->hwid, given->hwid))
-		return -EBUSY;
+	if (!node->hwid || !(update->set & ACCTOPO_SET_MATCH)) {
+		if (steals_hwid(update, node->flags, node->hwid, given->hwid))
+			return -EBUSY;
+		TAKE(HWID, node->hwid, given->hwid);
+	}
 	node->id = given->id;
 	TAKE(KIND, node->kind, given->kind);
 	TAKE(HEALTH, node->health, given->health);
-	TAKE(HWID, node->hwid, given->hwid);
 	if (update->set & ACCTOPO_SET_NAME)
 		stpncpy(node->name, given->name, sizeof(node->name));
 	if (update->set & ACCTOPO_SET_HOST)
