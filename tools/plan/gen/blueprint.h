@@ -66,7 +66,7 @@ int spec_parse(const char *text, const struct gen_options *how, struct spec *spe
 /* "torus 4x4", to g_free(). */
 char *spec_text(const struct spec *spec);
 bool spec_has_value_below(const struct spec *spec, uint32_t least);
-/* With the hosts that @how asks for. */
+/* With the hosts and parallel links that @how asks for. */
 struct outline spec_outline(const struct spec *spec, const struct gen_options *how);
 /* Whether that is within the limits on nodes and links. */
 bool spec_fits(const struct spec *spec, const struct gen_options *how);

@@ -7,8 +7,11 @@
 #include "formats/formats.h"
 #include "gen.h"
 
+#define MAX_WIDTH 1024
+
 enum {
 	OPT_HOSTS = FIRST_OPTION,
+	OPT_WIDTH,
 	OPT_MBPS,
 	OPT_LATENCY,
 	OPT_REMOVE,
@@ -23,6 +26,7 @@ struct arguments {
 
 static const struct argp_option gen_options[] = {
 	{ "hosts", OPT_HOSTS, "N", 0, "Hosts on each switch, or on each leaf of a tree" },
+	{ "width", OPT_WIDTH, "N", 0, "Make each link N parallel ones, but not a host's cable" },
 	{ "mbps", OPT_MBPS, "RATE", 0, "The rate of every link, in Mbit/s" },
 	{ "latency-ns", OPT_LATENCY, "NS", 0, "The one-way latency of every link" },
 	{ "remove", OPT_REMOVE, "SHARE", 0,
@@ -40,6 +44,9 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	case OPT_HOSTS:
 		args->how.set_hosts = true;
 		args->how.hosts = parse_count("--hosts", arg, 0, ACCTOPO_MAX_NODES);
+		break;
+	case OPT_WIDTH:
+		args->how.width = parse_count("--width", arg, 1, MAX_WIDTH);
 		break;
 	case OPT_MBPS:
 		args->how.mbps = parse_count("--mbps", arg, 1, UINT32_MAX);

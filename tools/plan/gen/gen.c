@@ -95,14 +95,15 @@ static int add_hosts(struct builder *b)
 static int add_blueprint_links(struct builder *b, GRand *rand)
 {
 	const uint32_t(*pairs)[2] = (void *)b->blueprint->pairs->data;
-	uint32_t count = b->blueprint->pairs->len, left_out = draw_share(b->how->remove, count);
+	uint32_t width = b->how->width ?: 1, count = b->blueprint->pairs->len * width;
+	uint32_t left_out = draw_share(b->how->remove, count);
 	g_autofree uint32_t *lot = draw_order(rand, count);
 	int err = 0;
 
 	for (uint32_t i = 0; !err && i < count; i++) {
 		if (!(i % 4096))
 			progress("cabling: %u of %u links", i, count);
-		err = add_link(b, pairs[i][0], pairs[i][1], lot[i] < left_out);
+		err = add_link(b, pairs[i / width][0], pairs[i / width][1], lot[i] < left_out);
 	}
 	return err;
 }

@@ -19,6 +19,8 @@ struct gen_options {
 	bool shuffle;
 	/* The ids that a seed gives do not depend on @remove. */
 	uint32_t seed;
+	/* Unless 0, each link but a host's cable is so many, side by side. */
+	uint32_t width;
 };
 
 /*

@@ -53,6 +53,7 @@ struct outline spec_outline(const struct spec *spec, const struct gen_options *h
 
 	if (how->set_hosts)
 		outline.hosts = how->hosts;
+	outline.links *= how->width ?: 1;
 	return outline;
 }
 

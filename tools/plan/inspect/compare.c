@@ -131,28 +131,30 @@ static void add_row(struct comparison *c, const struct offer *o, const char *wor
 
 static void measure(struct comparison *c, const struct offer *o, struct plot_point *point)
 {
-	g_autofree char *text = spec_text(&o->spec), *words = NULL;
+	g_autofree char *text = spec_text(&o->spec);
+	g_autoptr(GString) words = g_string_new(text);
 	struct acctopo_fabric *fabric __fabric_cleanup = NULL;
 	struct figures f __figures_cleanup = {};
 	struct net *net __net_cleanup = NULL;
 	json_t *json;
 
-	if (o->how.hosts == o->spec.family->outline(&o->spec).hosts)
-		words = g_strdup(text);
-	else
-		words = g_strdup_printf("%s --hosts %u", text, o->how.hosts);
+	if (o->how.hosts != o->spec.family->outline(&o->spec).hosts)
+		g_string_append_printf(words, " --hosts %u", o->how.hosts);
+	if (o->how.width > 1)
+		g_string_append_printf(words, " --width %u", o->how.width);
 	progress_stage("%s", text);
 	must(gen_fabric(text, &o->how, &fabric));
 	net = net_new(fabric);
 	f = figures_of(net, NULL, EFFORT);
 	*point = (struct plot_point){ c->args->priced ? o->cost : o->switches,
-				      (double)f.bisection.links.capacity.upper / (o->endpoints / 2) };
+				      (double)f.bisection.links.capacity.upper /
+					      (o->endpoints / 2) };
 
-	add_row(c, o, words, &f, point->y);
+	add_row(c, o, words->str, &f, point->y);
 	g_array_append_vals(c->series, &(struct plot_series){ o->kind, point, 1 }, 1);
 	json = json_pack("{ss ss ss si si so}", "family", o->spec.family->name, "kind", o->kind,
-			 "gen", words, "ports", o->ports, "cables", o->cables + o->endpoints, "cost",
-			 c->args->priced ? json_real(o->cost) : json_null());
+			 "gen", words->str, "ports", o->ports, "cables", o->cables + o->endpoints,
+			 "cost", c->args->priced ? json_real(o->cost) : json_null());
 	json_object_update_new(json, figures_json(&f, false));
 	json_array_append_new(c->designs, json);
 }

@@ -7,12 +7,17 @@
 
 #include "offers.h"
 
+#define MAX_WIDTH 32
+
 struct search {
 	const struct demand *demand;
+	/* The parallel links between two switches, and how many such bundles a switch can take. */
+	uint32_t width;
+	uint32_t radix;
 	struct offer best;
 };
 
-/* A design as its switches see it. */
+/* A design as its switches see it, with a width of 1. */
 struct wiring {
 	/* Links to other switches: on one that bears hosts, and the most on any other. */
 	uint32_t degree;
@@ -26,9 +31,13 @@ static uint32_t divide_up(uint32_t a, uint64_t b)
 	return (a + b - 1) / b;
 }
 
-static uint32_t most_hosts(const struct demand *d, uint32_t degree, uint32_t balanced)
+static uint32_t most_hosts(const struct search *s, uint32_t degree, uint32_t balanced)
 {
-	return degree < d->radix ? MIN(balanced * d->oversubscription, d->radix - degree) : 0;
+	const struct demand *d = s->demand;
+
+	if (degree >= s->radix)
+		return 0;
+	return MIN(balanced * s->width * d->oversubscription, d->radix - degree * s->width);
 }
 
 static void keep_if_cheaper(struct search *s, struct offer o)
@@ -38,31 +47,33 @@ static void keep_if_cheaper(struct search *s, struct offer o)
 	o.kind = s->best.kind;
 	o.cost = o.switches * d->switch_price + o.cables * d->cable_price +
 		 o.endpoints * d->host_cable_price;
-	if (!s->best.spec.family ||
-	    (compare(o.cost, s->best.cost) ?: compare(o.switches, s->best.switches) ?:
-					      compare(o.cables, s->best.cables)) < 0)
+	if (!s->best.spec.family || (compare(o.cost, s->best.cost)		   ?:
+					     compare(o.switches, s->best.switches) ?:
+					     compare(o.cables, s->best.cables)) < 0)
 		s->best = o;
 }
 
 static void consider(struct search *s, struct spec spec, struct wiring w)
 {
-	struct gen_options how = { .set_hosts = true };
+	struct gen_options how = { .set_hosts = true, .width = s->width };
 	struct outline outline;
+	uint32_t ports;
 
-	if (spec.family->flaw(&spec) || w.upper_degree > s->demand->radix)
+	if (spec.family->flaw(&spec) || w.upper_degree > s->radix)
 		return;
-	outline = spec.family->outline(&spec);
+	outline = spec_outline(&spec, &how);
 	how.hosts = ceil(s->demand->endpoints / outline.leaves);
-	if (how.hosts > most_hosts(s->demand, w.degree, w.balanced) || !spec_fits(&spec, &how))
+	if (how.hosts > most_hosts(s, w.degree, w.balanced) || !spec_fits(&spec, &how))
 		return;
 	if (spec.family == &family_dragonfly)
 		spec.values[1] = how.hosts;
+	ports = MAX(w.degree * s->width + how.hosts, w.upper_degree * s->width);
 	keep_if_cheaper(s, (struct offer){ .spec = spec,
 					   .how = how,
 					   .endpoints = outline.leaves * how.hosts,
 					   .switches = outline.nodes,
 					   .cables = outline.links,
-					   .ports = MAX(w.degree + how.hosts, w.upper_degree) });
+					   .ports = ports });
 }
 
 static struct wiring direct(uint32_t degree)
@@ -74,23 +85,24 @@ static void one_switch(struct search *s, uint32_t unused)
 {
 	uint32_t n = s->demand->endpoints;
 
-	if (n <= s->demand->radix)
-		keep_if_cheaper(s, (struct offer){ .spec = { &family_complete_bipartite, 2, { n, 1 } },
-						   .endpoints = n,
-						   .switches = 1,
-						   .ports = n });
+	if (n <= s->radix)
+		keep_if_cheaper(s,
+				(struct offer){ .spec = { &family_complete_bipartite, 2, { n, 1 } },
+						.endpoints = n,
+						.switches = 1,
+						.ports = n });
 }
 
 static void clos(struct search *s, uint32_t tiers)
 {
-	for (uint32_t spines = 1; spines < s->demand->radix; spines++) {
-		uint32_t hosts = most_hosts(s->demand, spines, spines);
+	for (uint32_t spines = 1; spines < s->radix; spines++) {
+		uint32_t hosts = most_hosts(s, spines, spines);
 		uint32_t leaves = MAX(divide_up(s->demand->endpoints, hosts), 2);
 
 		if (tiers == 2)
 			consider(s, (struct spec){ &family_clos, 2, { leaves, spines } },
 				 (struct wiring){ spines, leaves, spines });
-		for (uint32_t each = 2; tiers == 3 && 2 * each <= s->demand->radix; each++) {
+		for (uint32_t each = 2; tiers == 3 && 2 * each <= s->radix; each++) {
 			uint32_t pods = MAX(divide_up(leaves, each), 2);
 
 			consider(s, (struct spec){ &family_clos, 4, { each, spines, pods, each } },
@@ -101,14 +113,14 @@ static void clos(struct search *s, uint32_t tiers)
 
 static void fat_tree(struct search *s, uint32_t unused)
 {
-	for (uint32_t r = 4; r <= s->demand->radix; r += 2)
+	for (uint32_t r = 4; r <= s->radix; r += 2)
 		consider(s, (struct spec){ &family_fat_tree, 1, { r } },
 			 (struct wiring){ r / 2, r, r / 2 });
 }
 
 static void kary_tree(struct search *s, uint32_t unused)
 {
-	for (uint32_t k = 2; k < s->demand->radix; k++)
+	for (uint32_t k = 2; k < s->radix; k++)
 		for (uint32_t n = 2; n < MAX_DIMS; n++)
 			consider(s, (struct spec){ &family_kary_tree, 2, { k, n } },
 				 (struct wiring){ k, n > 2 ? 2 * k : k, k });
@@ -116,22 +128,22 @@ static void kary_tree(struct search *s, uint32_t unused)
 
 static void dragonfly(struct search *s, uint32_t unused)
 {
-	for (uint32_t a = 2; a < s->demand->radix; a++)
-		for (uint32_t h = 1; a + h <= s->demand->radix; h++)
+	for (uint32_t a = 2; a < s->radix; a++)
+		for (uint32_t h = 1; a + h <= s->radix; h++)
 			consider(s, (struct spec){ &family_dragonfly, 3, { a, 0, h } },
 				 (struct wiring){ a - 1 + h, 0, MIN(h, a / 2) });
 }
 
 static void dragonfly_plus(struct search *s, uint32_t unused)
 {
-	for (uint32_t k = 2; 2 * k <= s->demand->radix; k++)
+	for (uint32_t k = 2; 2 * k <= s->radix; k++)
 		consider(s, (struct spec){ &family_dragonfly_plus, 1, { k } },
 			 (struct wiring){ k, 2 * k, k });
 }
 
 static void slimfly(struct search *s, uint32_t unused)
 {
-	for (uint32_t q = 3; q < s->demand->radix; q++) {
+	for (uint32_t q = 3; q < s->radix; q++) {
 		const struct spec spec = { &family_slimfly, 1, { q } };
 		struct outline outline = family_slimfly.outline(&spec);
 
@@ -141,8 +153,8 @@ static void slimfly(struct search *s, uint32_t unused)
 
 static void jellyfish(struct search *s, uint32_t unused)
 {
-	for (uint32_t k = 3; k < s->demand->radix; k++) {
-		uint32_t hosts = most_hosts(s->demand, k, direct(k).balanced);
+	for (uint32_t k = 3; k < s->radix; k++) {
+		uint32_t hosts = most_hosts(s, k, direct(k).balanced);
 		uint32_t n = MAX(divide_up(s->demand->endpoints, hosts), k + 1);
 
 		consider(s, (struct spec){ &family_jellyfish, 2, { n + n * k % 2, k } }, direct(k));
@@ -165,7 +177,8 @@ static void product(struct search *s, const struct family *family, uint32_t dims
 		struct wiring w;
 
 		for (uint32_t d = 0; d < dims; d++)
-			degree += MIN(spec.values[d] - 1, family == &family_hyperx ? UINT32_MAX : 2);
+			degree += MIN(spec.values[d] - 1,
+				      family == &family_hyperx ? UINT32_MAX : 2);
 		w = direct(degree);
 		w.balanced = MIN(w.balanced, spec.values[0]);
 		consider(s, spec, w);
@@ -193,14 +206,12 @@ static const struct {
 	void (*search)(struct search *s, uint32_t variant);
 	uint32_t variant;
 } kinds[] = {
-	{ "one switch", one_switch }, { "2-tier clos", clos, 2 },
-	{ "3-tier clos", clos, 3 },   { "fat-tree", fat_tree },
-	{ "kary-tree", kary_tree },   { "dragonfly", dragonfly },
-	{ "dragonfly+", dragonfly_plus }, { "slimfly", slimfly },
-	{ "jellyfish", jellyfish },   { "2D hyperx", hyperx, 2 },
-	{ "3D hyperx", hyperx, 3 },   { "hypercube", hypercube },
-	{ "2D torus", torus, 2 },     { "3D torus", torus, 3 },
-	{ "2D mesh", mesh, 2 },	      { "3D mesh", mesh, 3 },
+	{ "one switch", one_switch },	  { "2-tier clos", clos, 2 }, { "3-tier clos", clos, 3 },
+	{ "fat-tree", fat_tree },	  { "kary-tree", kary_tree }, { "dragonfly", dragonfly },
+	{ "dragonfly+", dragonfly_plus }, { "slimfly", slimfly },     { "jellyfish", jellyfish },
+	{ "2D hyperx", hyperx, 2 },	  { "3D hyperx", hyperx, 3 }, { "hypercube", hypercube },
+	{ "2D torus", torus, 2 },	  { "3D torus", torus, 3 },   { "2D mesh", mesh, 2 },
+	{ "3D mesh", mesh, 3 },
 };
 
 GArray *find_offers(const struct demand *demand)
@@ -208,9 +219,12 @@ GArray *find_offers(const struct demand *demand)
 	GArray *offers = g_array_new(FALSE, FALSE, sizeof(struct offer));
 
 	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
-		struct search s = { demand, { kinds[i].kind } };
+		struct search s = { demand, .best.kind = kinds[i].kind };
 
-		kinds[i].search(&s, kinds[i].variant);
+		for (s.width = 1; s.width <= MAX_WIDTH; s.width++) {
+			s.radix = demand->radix / s.width;
+			kinds[i].search(&s, kinds[i].variant);
+		}
 		g_array_append_val(offers, s.best);
 	}
 	return offers;

@@ -26,7 +26,8 @@ uint32_t main_piece(const struct net *before, const struct parts *after)
 		if (has_failed(before, v) || after->nodes[after->first[piece]] != node)
 			continue;
 		for (uint32_t i = after->first[piece]; i < after->first[piece + 1]; i++)
-			worth += ((uint64_t)net_is_endpoint(after->whole, after->nodes[i]) << 32) + 1;
+			worth += ((uint64_t)net_is_endpoint(after->whole, after->nodes[i]) << 32) +
+				 1;
 		if (worth > most)
 			best = piece;
 		most = MAX(most, worth);
@@ -74,7 +75,8 @@ static GArray *links_at_risk(const struct figures *figures)
 		net_for_each_arc(arc, net, v)
 			if (net->to[arc] > v && !hangs_by_design(net, figures->recognition, v) &&
 			    !hangs_by_design(net, figures->recognition, net->to[arc]))
-				g_array_append_vals(links, &net->links[net->bundles[arc].first_link],
+				g_array_append_vals(links,
+						    &net->links[net->bundles[arc].first_link],
 						    net->bundles[arc].count);
 	return links;
 }

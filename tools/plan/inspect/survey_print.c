@@ -111,8 +111,9 @@ static void print_family(const struct printer *p, const struct recognition *r)
 	print_texts("Also known as", r->aliases);
 	if (hosts)
 		item("Hosts", "%lld a %s%s", hosts, r->tier ? "leaf" : "switch",
-		     r->hosts_inferred ? ", by the wiring; the figures take all nodes as endpoints" :
-					 "");
+		     r->hosts_inferred ?
+			     ", by the wiring; the figures take all nodes as endpoints" :
+			     "");
 	if (r->width > 1)
 		item("Bundles", "%u links each", r->width);
 	print_tiers(p, r->parameters);
