@@ -117,7 +117,7 @@ static void solve(struct halves *h, const uint8_t *hint)
 		halves_bound_by_design(h);
 		halves_search(h, hint);
 	}
-	if (n > SMALL)
+	if (n > SMALL || (n > TINY && 1U << n > h->effort))
 		halves_bound_by_net(h);
 	else if (!halves_are_settled(h))
 		try_every_cut(h);
@@ -156,7 +156,8 @@ static struct cut find_cut(struct halves h, bool mbps, const uint8_t *hint)
 	for (uint32_t v = 0; v < t->whole->num_nodes; v++) {
 		if (!trunk_is_tip(t, v) || !t->is_member(t->whole, v))
 			continue;
-		tips[h.num_tips] = (struct tip){ capacity_of(t->whole, t->whole->first[v], mbps), v };
+		tips[h.num_tips] = (struct tip){ capacity_of(t->whole, t->whole->first[v], mbps),
+						 v };
 		h.unit = gcd(tips[h.num_tips++].capacity, h.unit);
 	}
 	qsort(tips, h.num_tips, sizeof(*tips), compare_tips);

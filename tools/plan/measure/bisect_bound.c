@@ -13,6 +13,8 @@
 #include "halves.h"
 
 #define MAX_ROUNDS 24
+#define SCALE_STEP 1.03
+#define SCALE_STEPS 100
 /* Far above the error of sums and eigenvalues in doubles. */
 #define SLACK 1e-9
 
@@ -219,8 +221,33 @@ void halves_bound_by_design(struct halves *h)
 		prove(h, bound / detour_factor(h), 0);
 }
 
-/* Return the most load on a unit of capacity, and steer the next round away from there. */
-static double steer(const struct halves *h, struct router *r)
+/*
+ * Scale the traffic, of which @crossing must cross, until a link is full, and then further. A cut
+ * is at least what crosses it less all overflow, so a few thin links cost only their own share.
+ */
+static void prove_by_load(struct halves *h, const struct router *r, double crossing)
+{
+	double scale = INFINITY, overflowing = 0;
+
+	for (uint32_t arc = 0; arc < r->net->num_arcs; arc++)
+		if (load_of(r, arc) > 0)
+			scale = MIN(scale, h->capacity[arc] / load_of(r, arc));
+	for (int i = 0; i < SCALE_STEPS && overflowing < crossing; i++, scale *= SCALE_STEP) {
+		double overflow = 0;
+
+		overflowing = 0;
+		for (uint32_t arc = 0; arc < r->net->num_arcs; arc++) {
+			double over = scale * load_of(r, arc) - h->capacity[arc];
+
+			overflow += MAX(over, 0) / 2;
+			overflowing += over > 0 ? r->load[arc] : 0;
+		}
+		prove(h, scale * crossing, overflow);
+	}
+}
+
+/* Steer the next round away from the links with the most load on a unit of capacity. */
+static void steer(const struct halves *h, struct router *r)
 {
 	double worst = 0;
 
@@ -229,7 +256,6 @@ static double steer(const struct halves *h, struct router *r)
 	for (uint32_t arc = 0; arc < r->net->num_arcs; arc++)
 		r->conductance[arc] *= exp(-2 * load_of(r, arc) / h->capacity[arc] / worst);
 	memset(r->load, 0, r->net->num_arcs * sizeof(*r->load));
-	return worst;
 }
 
 /* Each member sends @share[v] to each node v, of which @crossing must cross any bisection. */
@@ -240,7 +266,8 @@ static void bound_by_flow(struct halves *h, const double *share, uint64_t rounds
 
 	for (uint32_t arc = 0; arc < net->num_arcs; arc++)
 		r.conductance[arc] = h->capacity[arc];
-	for (uint32_t round = 0; round < MIN(rounds, MAX_ROUNDS) && !halves_are_settled(h); round++) {
+	for (uint32_t round = 0; round < MIN(rounds, MAX_ROUNDS) && !halves_are_settled(h);
+	     round++) {
 		for (uint32_t sink = 0; sink < net->num_nodes; sink++) {
 			if (!share[sink])
 				continue;
@@ -249,7 +276,8 @@ static void bound_by_flow(struct halves *h, const double *share, uint64_t rounds
 				r.traffic[v] = share[sink] * h->trunk->weight[v];
 			route(&r, sink, NET_NONE);
 		}
-		prove(h, crossing / steer(h, &r), 0);
+		prove_by_load(h, &r, crossing);
+		steer(h, &r);
 	}
 }
 

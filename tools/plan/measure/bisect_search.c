@@ -176,7 +176,8 @@ static uint32_t weakest_layer(const struct halves *h, uint32_t dim)
 		uint32_t next = (coordinate(h, v, dim) + 1) % size;
 
 		net_for_each_arc(arc, net, v)
-			into[next] += coordinate(h, net->to[arc], dim) == next ? h->capacity[arc] : 0;
+			into[next] += coordinate(h, net->to[arc], dim) == next ? h->capacity[arc] :
+										 0;
 	}
 	for (uint32_t i = 1; i < size; i++)
 		if (into[i] + into[(i + size / 2) % size] <
@@ -197,7 +198,8 @@ static void sweep_design(struct halves *h, uint8_t *side)
 		for (uint32_t v = 0; v < n; v++) {
 			uint64_t layer = (coordinate(h, v, dim) + size - first) % size;
 
-			order[v] = (struct ranked){ layer << 32 | r->position[h->trunk->node[v]], v };
+			order[v] = (struct ranked){ layer << 32 | r->position[h->trunk->node[v]],
+						    v };
 		}
 		sweep(h, order, side);
 	}

@@ -54,7 +54,7 @@ static void start_batch(struct sweep *s, const uint32_t *sources, uint32_t count
 		s->level[0][i] = v;
 		s->seen[v] = 1ULL << i;
 		s->fresh[0][v] = 1ULL << i;
-		s->tipped |= (uint64_t)!!s->trunk->tips[v] << i;
+		s->tipped |= (uint64_t) !!s->trunk->tips[v] << i;
 		s->weight += weight;
 		s->num_planes = MAX(s->num_planes, g_bit_storage(weight));
 		for (uint32_t k = 0; k < s->num_planes; k++)
