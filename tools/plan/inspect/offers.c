@@ -95,7 +95,7 @@ static void one_switch(struct search *s, uint32_t unused)
 
 static void clos(struct search *s, uint32_t tiers)
 {
-	for (uint32_t spines = 1; spines < s->radix; spines++) {
+	for (uint32_t spines = 2; spines < s->radix; spines++) {
 		uint32_t hosts = most_hosts(s, spines, spines);
 		uint32_t leaves = MAX(divide_up(s->demand->endpoints, hosts), 2);
 
@@ -151,9 +151,10 @@ static void slimfly(struct search *s, uint32_t unused)
 	}
 }
 
+/* It comes in every degree, so parallel links would only make it worse. */
 static void jellyfish(struct search *s, uint32_t unused)
 {
-	for (uint32_t k = 3; k < s->radix; k++) {
+	for (uint32_t k = 3; k < s->radix && s->width == 1; k++) {
 		uint32_t hosts = most_hosts(s, k, direct(k).balanced);
 		uint32_t n = MAX(divide_up(s->demand->endpoints, hosts), k + 1);
 
@@ -170,7 +171,8 @@ static void hypercube(struct search *s, uint32_t unused)
 /* All sizes differ by at most one, and ascend. */
 static void product(struct search *s, const struct family *family, uint32_t dims)
 {
-	struct spec spec = { family, dims, { 2, 2, 2 } };
+	uint32_t least = family == &family_hyperx ? 2 : 3;
+	struct spec spec = { family, dims, { least, least, least } };
 
 	for (uint32_t step = 0; family->outline(&spec).nodes <= ACCTOPO_MAX_NODES; step++) {
 		uint32_t degree = 0;
