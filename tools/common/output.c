@@ -184,14 +184,17 @@ static void replace_file(const char *path, const char *data, size_t size)
 	g_autoptr(GError) error = NULL;
 	sigset_t all, before;
 	struct stat st;
+	/* The umask is for a new file, and must not narrow the mode of an old one. */
+	mode_t mask = umask(0);
+	mode_t mode = stat(path, &st) ? DEFFILEMODE & ~mask : st.st_mode & ACCESSPERMS;
 
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, &before);
 	if (!g_file_set_contents_full(target ?: path, data, size, G_FILE_SET_CONTENTS_CONSISTENT,
-				      stat(path, &st) ? DEFFILEMODE : st.st_mode & ACCESSPERMS,
-				      &error))
+				      mode, &error))
 		die("cannot write %s: %s", path, error->message);
 	sigprocmask(SIG_SETMASK, &before, NULL);
+	umask(mask);
 }
 
 void output_close(struct output *output)

@@ -117,12 +117,13 @@ repeat() {
 	refused 'cannot write saved' bash -c 'ulimit -f 1; acctopo export nodes --to json -o saved'
 	[ "$(echo saved*)" = saved ]
 	cmp saved "$fixtures/json/every-key.json"
-	chmod 600 saved
+	umask 022
+	chmod 660 saved
 	ln -s saved link
 	acctopo export saved --to json -o link
 	cmp saved "$fixtures/json/every-key.json"
 	[ -L link ]
-	[ "$(stat -c %a saved)" = 600 ]
+	[ "$(stat -c %a saved)" = 660 ]
 }
 
 @test "a signal leaves the old export, and is no success" {
