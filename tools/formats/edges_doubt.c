@@ -122,6 +122,22 @@ static void doubt_names(struct reader *reader, const struct row *first)
 			fabric->nodes[0].name);
 }
 
+void doubt_notation(struct reader *reader, const char *name)
+{
+	const char *port = strrchr(name, '@'), *list = strchr(name, '[');
+
+	if (port && is_digits(port + 1))
+		reader_warn(
+			reader,
+			"'%.64s' is read as a node of its own, not as a port; give ports in JSON, or quote the name",
+			name);
+	else if (list && g_ascii_isdigit(list[1]))
+		reader_warn(
+			reader,
+			"'%.64s' is read as a node of its own, not as a hostlist or a port; give a row a link, or quote the name",
+			name);
+}
+
 void doubt_first_row(struct reader *reader)
 {
 	struct row row;

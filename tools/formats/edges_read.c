@@ -42,8 +42,9 @@ static int find_id(struct edge_list *list, const char *text)
 }
 
 /* The index of the node that a field names, which is added if it is new. */
-static int find_node(struct edge_list *list, const char *text)
+static int find_node(struct edge_list *list, const struct row *row, enum role role)
 {
+	const char *text = row->fields[role];
 	struct acctopo_node node;
 	int found;
 
@@ -56,6 +57,8 @@ static int find_node(struct edge_list *list, const char *text)
 	    !text[strspn(text, G_CSET_DIGITS " ")])
 		return reader_fail(list->reader,
 				   "'%.32s' is no node id; write an id in digits alone", text);
+	if (!row->quoted[role])
+		doubt_notation(list->reader, text);
 	list->first_name_line = list->first_name_line ?: list->reader->line;
 	node = (struct acctopo_node){};
 	return reader_set_name(list->reader, node.name, text) ?:
@@ -114,10 +117,10 @@ static int read_row(struct edge_list *list, const struct row *row)
 		return bad_row(list->reader,
 			       "the latency is no whole number of nanoseconds below 2^32");
 
-	a = find_node(list, row->fields[SOURCE]);
+	a = find_node(list, row, SOURCE);
 	if (a < 0 || row->count == 1)
 		return MIN(a, 0);
-	b = find_node(list, row->fields[TARGET]);
+	b = find_node(list, row, TARGET);
 	if (b < 0)
 		return b;
 	link.id.a = a;

@@ -5,6 +5,8 @@
 #include "reader.h"
 #include "writer.h"
 
+#define MAX_PREFIX_LINES 100
+
 struct format {
 	const char *name;
 	bool (*claims)(const char *line);
@@ -72,6 +74,28 @@ static const struct format *detect(struct reader *reader)
 	return find_format("edges", false);
 }
 
+/* Where the edge list has failed, say so if the rest of an early line is of another format. */
+static int blame_prefix(struct reader *reader, int err)
+{
+	const char *line;
+
+	reader_rewind(reader);
+	while (reader->line < MAX_PREFIX_LINES && (line = reader_line(reader))) {
+		size_t length = strcspn(line, " \t");
+		bool is_prefix = line[length - 1] == ':' ||
+				 strspn(line, ">" G_CSET_DIGITS) == length;
+		const struct format *format =
+			claimant(line + length + strspn(line + length, " \t"));
+
+		if (line[length] && is_prefix && format)
+			return reader_fail(
+				reader,
+				"this is the format %s with '%.*s' before it, as from pdsh, 'srun -l' or a mail; remove that from each line",
+				format->name, (int)MIN(length, 32), line);
+	}
+	return err;
+}
+
 static int finish(struct reader *reader)
 {
 	int err;
@@ -97,13 +121,15 @@ static int read_fabric(struct reader *reader, void *data)
 {
 	struct job *job = data;
 	const struct format *format = job->format ?: detect(reader);
+	int err;
 
 	job->fabric = acctopo_fabric_new();
 	if (!job->fabric)
 		return acctopo_no_memory();
 	reader->fabric = job->fabric;
 	reader_rewind(reader);
-	return format->read(reader) ?: finish(reader);
+	err = format->read(reader) ?: finish(reader);
+	return err && reader->guessed ? blame_prefix(reader, err) : err;
 }
 
 static int read_source(const char *path, const GString *text, const char *name,

@@ -41,6 +41,10 @@ static int parse_properties(struct reader *file, struct property *wanted, size_t
 	while ((line = reader_line(file))) {
 		char *value = line + strcspn(line, " \t");
 
+		if (file->unended)
+			return reader_fail(
+				file,
+				"it is cut off in this line; copy the folder again with 'cp -r'");
 		if (*value)
 			*value++ = '\0';
 		for (size_t i = 0; i < count; i++) {

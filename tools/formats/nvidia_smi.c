@@ -67,7 +67,8 @@ bool nvidia_smi_claims(const char *line)
 	uint32_t number;
 
 	line = past_underline(line);
-	if (!take_numbered(&line, "GPU", &number))
+	/* "gpu01:" is a host, which pdsh has put before the line. */
+	if (!take_numbered(&line, "GPU", &number) || *line == ':')
 		return false;
 	/* The header, or else a first row; "gpu0 x" and "gpu0 gpu1" are edges. */
 	if (strcasestr(line, "CPU Affinity"))

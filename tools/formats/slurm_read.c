@@ -99,7 +99,7 @@ static char *take_value(char *at, const char **value)
 static int split_statement(struct topology *topology)
 {
 	struct reader *reader = topology->reader;
-	char *at = topology->statement->str;
+	char *at = topology->statement->str, last = at[topology->statement->len - 1];
 
 	memset(topology->values, 0, sizeof(topology->values));
 	if (after_prefix(at, "include ") || after_prefix(at, "include\t"))
@@ -109,9 +109,10 @@ static int split_statement(struct topology *topology)
 		topology->started = find_key(word) < NUM_KEYS;
 	if (!topology->started)
 		return 0;
-	if (topology->continued)
+	if (topology->continued || (reader->unended && strchr("=,", last)))
 		return reader_fail(reader,
-				   "the file is cut off after a '\\'; save it again in full");
+				   "the file is cut off after a '%c'; save it again in full",
+				   topology->continued ? '\\' : last);
 
 	while (*at) {
 		enum key key = find_key(at);

@@ -121,6 +121,9 @@ static void what_may_be_meant_otherwise_gets_a_warning(void **state)
 	assert_reads("gpuA gpuB\ngpuC gpuD\n", "0='gpuA' 1='gpuB' 2='gpuC' 3='gpuD' | 0-1 2-3");
 	assert_warned("Permission denied\n", "is read as an edge list of one edge");
 	assert_warned("0 1 1\n1 0 1\n1 1 0\n", "this looks like a matrix");
+	assert_warned("gpu0@1 sw@1\ngpu1@1 sw@2\n", "in:2: 'sw@2' is read as a node of its own");
+	assert_warned("gpu[0-3] sw\n", "in:1: 'gpu[0-3]' is read as a node of its own");
+	assert_reads("\"g@1\" \"g[2]\"\n", "0='g@1' 1='g[2]' | 0-1");
 	assert_refused("Rack cabling,\na,b\n", "a title starts with '#'");
 	assert_refused("RingName=r Nodes=n[1-4]\n", "no format that acctopo knows");
 }

@@ -148,6 +148,8 @@ static void a_partial_copy_of_kfd_is_pointed_out(void **state)
 			    "nodes/3/properties:2: unique_id is 'x'");
 	assert_edit_refused("kfd/partitions.txt", "nodes/2/io_links", "lost", "nodes/2/io_links");
 	assert_refused("@ nodes/0/properties\nsimd_count 0\n", "KFD shows no GPU");
+	assert_refused("@ nodes/0/properties\nsimd_count 4\nunique_",
+		       "properties:2: it is cut off");
 	assert_refused("@ other\n", "no folder with nodes/");
 }
 

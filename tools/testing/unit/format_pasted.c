@@ -78,6 +78,25 @@ static void a_banner_above_does_not_matter(void **state)
 						 "\n", "\n");
 }
 
+static void a_prefix_on_each_line_is_named(void **state)
+{
+	static const char *const prefixes[] = { "gpu01: ", "0: ", "> ", "    12\t" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(paths); i++) {
+		g_autofree char *clean = fixture(paths[i]);
+
+		for (size_t p = 0; p < ARRAY_SIZE(prefixes); p++) {
+			g_autofree char *line_end = g_strconcat("\n", prefixes[p], NULL);
+			g_autofree char *lines = replaced(clean, "\n", line_end);
+			g_autofree char *text = g_strconcat(prefixes[p], lines, NULL);
+
+			if (!g_str_has_prefix(paths[i], "edges/"))
+				assert_refused(text, "remove that from each line");
+		}
+	}
+	assert_refused("# SwitchName=s Nodes=n\n", "it holds no graph");
+}
+
 static void blanks_of_other_widths_do_not_become_names(void **state)
 {
 	assert_reads("0\u00a0\u00a01\n", "0 1 | 0-1");
@@ -99,6 +118,7 @@ int main(void)
 		cmocka_unit_test(line_ends_and_blank_lines_do_not_matter),
 		cmocka_unit_test(prompts_above_and_below_do_not_matter),
 		cmocka_unit_test(a_banner_above_does_not_matter),
+		cmocka_unit_test(a_prefix_on_each_line_is_named),
 		cmocka_unit_test(blanks_of_other_widths_do_not_become_names),
 		cmocka_unit_test(lines_are_counted_as_an_editor_counts_them),
 	};

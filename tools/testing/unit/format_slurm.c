@@ -40,6 +40,8 @@ static void a_bad_statement_is_refused_with_its_line(void **state)
 		{ "SwitchName=b Nodes=x,Switches=a", "'Switches=a' is neither" },
 		{ "BlockName=b;Nodes=x", "names one switch" },
 		{ "SwitchName=b Nodes=x,\\", "the file is cut off" },
+		{ "SwitchName=b Nodes=x,", "cut off after a ','" },
+		{ "SwitchName=b Nodes=", "cut off after a '='" },
 		{ "SwitchName=b", "neither Nodes nor Switches" },
 		{ "SwitchName=a Nodes=m", "a is defined twice" },
 		{ "SwitchName=b Nodes=x Nodes=y", "Nodes is given twice" },
