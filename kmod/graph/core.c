@@ -186,6 +186,21 @@ static int merge_twins(struct reduction *r)
 	return meter->err;
 }
 
+/* As queue_prefetch(), for a queue of ranks, and then for the neighbours themselves. */
+static __always_inline void prefetch_members(const struct reduction *r, const u32 *queue, u32 count)
+{
+	struct list next;
+
+	if (count <= 16)
+		return;
+	prefetch(&r->ids[queue[16]]);
+	prefetch(&r->graph->first[r->ids[queue[12]]]);
+	prefetch(neighbours_of(r, queue[8]).node);
+	next = neighbours_of(r, queue[4]);
+	for (u32 i = 0; i < min_t(u32, next.count, 8); i++)
+		prefetch(&r->members[next.node[i]]);
+}
+
 static int copy_core(struct reduction *r)
 {
 	struct member *members = r->members;
@@ -198,6 +213,7 @@ static int copy_core(struct reduction *r)
 	for (u32 node = 0; node < found; node++) {
 		struct list next = neighbours_of(r, queue[node]);
 
+		prefetch_members(r, queue + node, found - node);
 		for (u32 i = 0; i < next.count; i++) {
 			u32 *number = &members[next.node[i]].number;
 

@@ -5,9 +5,12 @@
 
 #include "shim.h"
 
-/* Asks early for the adjacency lists of the next of the @count nodes in @queue. */
-static inline void queue_prefetch(const u32 *queue, u32 count, const u32 *first,
-				  const u32 *neighbours)
+/*
+ * Asks early for the adjacency lists of the next of the @count nodes in @queue. Unless this
+ * is inlined at once, gcc finds that it has no effect and drops the call.
+ */
+static __always_inline void queue_prefetch(const u32 *queue, u32 count, const u32 *first,
+					   const u32 *neighbours)
 {
 	if (count > 8) {
 		prefetch(&first[queue[8]]);
