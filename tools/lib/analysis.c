@@ -8,13 +8,17 @@ struct job {
 	acctopo_progress_fn *progress;
 	void *data;
 	bool exact;
+	uint32_t num_nodes;
+	/* The one being measured, if any. Each weighs as much as it has nodes. */
+	struct acctopo_component component;
 };
 
 static bool job_stop(struct acctopo_budget *budget)
 {
 	struct job *job = (struct job *)budget;
+	uint32_t done = 100 * job->component.first_member + budget->percent * job->component.size;
 
-	return !job->progress(budget->percent, job->data);
+	return !job->progress(done / (job->num_nodes ?: 1), job->data);
 }
 
 void acctopo_analysis_free(struct acctopo_analysis *analysis)
@@ -52,6 +56,7 @@ static int measure(const struct acctopo_graph *graph, struct job *job,
 		struct acctopo_component *c = &analysis->components[i];
 
 		*c = graph->components[i];
+		job->component = *c;
 		if (job->exact && c->diameter_min != c->diameter_max)
 			err = acctopo_graph_narrow(graph, i, &c->diameter_min, &c->diameter_max,
 						   &job->budget);
@@ -66,6 +71,7 @@ static int run(uint32_t num_nodes, const uint32_t (*edges)[2], uint32_t num_edge
 	struct acctopo_graph graph;
 	int err;
 
+	job->num_nodes = num_nodes;
 	job->budget.left = U64_MAX;
 	job->budget.stop = job->progress ? job_stop : NULL;
 	err = acctopo_graph_build(&graph, num_nodes, edges, num_edges, &job->budget);

@@ -8,6 +8,14 @@
 /* A reader may add each link from both ends before the repeats are merged. */
 #define MAX_ADDED_LINKS (2 * ACCTOPO_MAX_LINKS)
 
+/* Moving each record by up to so many places is no slower than a full sort. */
+#define MAX_SHIFT 32
+
+union record {
+	struct acctopo_port port;
+	struct acctopo_link link;
+};
+
 struct acctopo_fabric *acctopo_fabric_new(void)
 {
 	return calloc(1, sizeof(struct acctopo_fabric));
@@ -193,12 +201,25 @@ bool acctopo_fabric_has_faulty(const struct acctopo_fabric *fabric)
 	return false;
 }
 
-/* With no two equal. */
-static bool is_sorted(const void *array, uint32_t count, size_t size, comparison_fn_t cmp)
+/*
+ * Files mostly list one node's ports and links after another's, so that each record is near
+ * its place. This sorts those, and gives up on others. Equals stay in order either way.
+ */
+static bool sort_by_insertion(char *array, uint32_t count, size_t size, comparison_fn_t cmp)
 {
-	for (size_t i = 1; i < count; i++)
-		if (cmp(array + (i - 1) * size, array + i * size) >= 0)
-			return false;
+	for (size_t i = 1; i < count; i++) {
+		char *item = array + i * size, *place = item;
+		char held[sizeof(union record)];
+
+		for (; place > array && cmp(place - size, item) > 0; place -= size)
+			if (place + MAX_SHIFT * size == item)
+				return false;
+		if (place == item)
+			continue;
+		memcpy(held, item, size);
+		memmove(place + size, place, item - place);
+		memcpy(place, held, size);
+	}
 	return true;
 }
 
@@ -209,37 +230,47 @@ static int compare_in_place(const void *left, const void *right, void *cmp)
 	return (*(comparison_fn_t *)cmp)(*a, *b) ?: compare(*a, *b);
 }
 
-/*
- * Sort an array and make one record of each run of equals, by merge() in the order
- * that they were added. qsort() promises no order among equals, hence the pointers.
- */
-static int sort_and_merge(void *array_ptr, uint32_t *count, size_t size, comparison_fn_t cmp,
-			  void (*merge)(void *into, const void *later))
+/* qsort() promises no order among equals, hence the pointers. */
+static int sort_stably(char **array, uint32_t count, size_t size, comparison_fn_t cmp)
 {
-	char **array = array_ptr, **order, *sorted;
-	uint32_t kept = 0;
+	char **order, *sorted;
 
-	if (*count && is_sorted(*array, *count, size, cmp))
+	if (sort_by_insertion(*array, count, size, cmp))
 		return 0;
-	order = calloc(*count + 1, sizeof(*order));
-	sorted = acctopo_array_new(*count, size);
+	order = calloc(count, sizeof(*order));
+	sorted = acctopo_array_new(count, size);
 	if (!order || !sorted) {
 		free(order);
 		free(sorted);
 		return acctopo_no_memory();
 	}
-	for (uint32_t i = 0; i < *count; i++)
+	for (uint32_t i = 0; i < count; i++)
 		order[i] = *array + i * size;
-	qsort_r(order, *count, sizeof(*order), compare_in_place, &cmp);
-	for (uint32_t i = 0; i < *count; i++) {
-		if (kept && !cmp(sorted + (kept - 1) * size, order[i]))
-			merge(sorted + (kept - 1) * size, order[i]);
-		else
-			memcpy(sorted + kept++ * size, order[i], size);
-	}
+	qsort_r(order, count, sizeof(*order), compare_in_place, &cmp);
+	for (uint32_t i = 0; i < count; i++)
+		memcpy(sorted + i * size, order[i], size);
 	free(order);
 	free(*array);
 	*array = sorted;
+	return 0;
+}
+
+/* Sort an array and make one record of each run of equals, by merge() in the order added. */
+static int sort_and_merge(void *array_ptr, uint32_t *count, size_t size, comparison_fn_t cmp,
+			  void (*merge)(void *into, const void *later))
+{
+	int err = sort_stably(array_ptr, *count, size, cmp);
+	char *array = *(char **)array_ptr;
+	uint32_t kept = 0;
+
+	if (err)
+		return err;
+	for (uint32_t i = 0; i < *count; i++) {
+		if (kept && !cmp(array + (kept - 1) * size, array + i * size))
+			merge(array + (kept - 1) * size, array + i * size);
+		else
+			memmove(array + kept++ * size, array + i * size, size);
+	}
 	*count = kept;
 	return 0;
 }
@@ -342,30 +373,49 @@ static int check_ids(const struct acctopo_fabric *fabric)
 	return 0;
 }
 
-/* Most fabrics have the ids 0 to n - 1, and then each swap puts a node in its place. */
-static void sort_nodes(struct acctopo_node *nodes, uint32_t count)
+/*
+ * Most fabrics have the ids 0 to n - 1, and then each swap puts a node in its place.
+ * Following a copy of the ids, a swap need not wait for the last one's records to load.
+ */
+static bool place_nodes(struct acctopo_node *nodes, uint32_t *ids, uint32_t count)
 {
+	for (uint32_t i = 0; i < count; i++)
+		ids[i] = nodes[i].id;
 	for (uint32_t i = 0; i < count; i++) {
-		while (nodes[i].id != i) {
+		while (ids[i] != i) {
 			struct acctopo_node node = nodes[i];
+			uint32_t id = ids[i];
 
-			if (node.id >= count || nodes[node.id].id == node.id) {
-				qsort(nodes, count, sizeof(*nodes), compare_nodes);
-				return;
-			}
-			nodes[i] = nodes[node.id];
-			nodes[node.id] = node;
+			if (id >= count || ids[id] == id)
+				return false;
+			ids[i] = ids[id];
+			ids[id] = id;
+			nodes[i] = nodes[id];
+			nodes[id] = node;
 		}
 	}
+	return true;
+}
+
+static int sort_nodes(struct acctopo_fabric *fabric)
+{
+	uint32_t *ids = calloc(fabric->num_nodes + 1, sizeof(*ids));
+
+	if (!ids)
+		return acctopo_no_memory();
+	if (!place_nodes(fabric->nodes, ids, fabric->num_nodes))
+		qsort(fabric->nodes, fabric->num_nodes, sizeof(*fabric->nodes), compare_nodes);
+	free(ids);
+	return 0;
 }
 
 int acctopo_fabric_finish(struct acctopo_fabric *fabric)
 {
 	uint32_t kept = 0;
-	int err;
+	int err = sort_nodes(fabric);
 
-	sort_nodes(fabric->nodes, fabric->num_nodes);
-	err = check_ids(fabric);
+	if (!err)
+		err = check_ids(fabric);
 	if (!err)
 		err = displace_links(fabric);
 	if (err)
