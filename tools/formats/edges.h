@@ -66,7 +66,7 @@ void pick_columns(struct reader *reader, struct header *header, struct row *row)
 
 /* Warn of a name that as an argument would mean a port, or several nodes. */
 void doubt_notation(struct reader *reader, const char *name);
-/* Once all is read, with links that hold indexes: warn of what may be meant otherwise. */
+/* Once all is read, with nodes in the order of the file: warn of what may be meant otherwise. */
 void doubt_first_row(struct reader *reader);
 void doubt_letter_case(struct reader *reader);
 

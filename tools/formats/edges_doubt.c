@@ -7,9 +7,13 @@
 /* Whether one of the first @count nodes has a link from the index @from on. */
 static bool is_linked(const struct acctopo_fabric *fabric, uint32_t count, uint32_t from)
 {
-	for (uint32_t i = from; i < fabric->num_links; i++)
-		if (fabric->links[i].id.a < count)
-			return true;
+	for (uint32_t i = from; i < fabric->num_links; i++) {
+		const struct acctopo_link_id *link = &fabric->links[i].id;
+
+		for (uint32_t n = 0; n < MIN(count, fabric->num_nodes); n++)
+			if (link->a == fabric->nodes[n].id || link->b == fabric->nodes[n].id)
+				return true;
+	}
 	return false;
 }
 
@@ -67,7 +71,8 @@ static bool parted_apart(struct reader *reader, const struct row *first)
 /* Some programs start with "NODES EDGES", above ids that count from 0 or from 1. */
 static bool starts_with_counts(const struct acctopo_fabric *fabric)
 {
-	uint32_t nodes = fabric->nodes[0].id, edges = fabric->nodes[fabric->links[0].id.b].id;
+	const struct acctopo_link_id *first = &fabric->links[0].id;
+	uint32_t nodes = fabric->nodes[0].id, edges = first->a == nodes ? first->b : first->a;
 	bool has_last = is_linked(fabric, 1, 1);
 
 	for (uint32_t i = 1; i < fabric->num_nodes; i++) {

@@ -4,9 +4,18 @@
 
 #include "edges.h"
 
+/*
+ * Until every node has an id, links hold handles. An id below LOW_IDS is its own handle,
+ * which spares a large list a cache miss for each field. Any other node's is LOW_IDS plus
+ * its index.
+ */
+#define LOW_IDS ACCTOPO_MAX_NODES
+
 struct edge_list {
 	struct reader *reader;
-	/* From an id, and from a name, to one more than the node's index. */
+	/* A bit for each low id that is taken. */
+	guint8 *taken;
+	/* From any other id, and from a name, to the node's handle. */
 	GHashTable *by_id;
 	GHashTable *by_name;
 	unsigned int first_name_line;
@@ -16,10 +25,24 @@ static int add_node(struct edge_list *list, GHashTable *table, void *key,
 		    const struct acctopo_node *node)
 {
 	struct acctopo_fabric *fabric = list->reader->fabric;
+	int handle = LOW_IDS + fabric->num_nodes;
 
-	g_hash_table_insert(table, key, GUINT_TO_POINTER(fabric->num_nodes + 1));
-	return reader_locate(list->reader, acctopo_fabric_add_node(fabric, node)) ?:
-		       (int)fabric->num_nodes - 1;
+	g_hash_table_insert(table, key, GINT_TO_POINTER(handle));
+	return reader_locate(list->reader, acctopo_fabric_add_node(fabric, node)) ?: handle;
+}
+
+static bool is_taken(const struct edge_list *list, uint32_t id)
+{
+	return list->taken[id / 8] >> (id % 8) & 1;
+}
+
+static int take_low_id(struct edge_list *list, int id)
+{
+	struct acctopo_node node = { .id = id };
+	struct reader *reader = list->reader;
+
+	list->taken[id / 8] |= 1 << (id % 8);
+	return reader_locate(reader, acctopo_fabric_add_node(reader->fabric, &node)) ?: id;
 }
 
 static int find_id(struct edge_list *list, const char *text)
@@ -34,14 +57,16 @@ static int find_id(struct edge_list *list, const char *text)
 			list->reader,
 			"the id %.32s is past the limit of %u; put a letter first to make it a name",
 			text, UINT32_MAX);
+	if (id < LOW_IDS)
+		return is_taken(list, id) ? (int)id : take_low_id(list, id);
 	found = GPOINTER_TO_INT(g_hash_table_lookup(list->by_id, GUINT_TO_POINTER(id)));
 	if (found)
-		return found - 1;
+		return found;
 	return add_node(list, list->by_id, GUINT_TO_POINTER(id),
 			&(struct acctopo_node){ .id = id });
 }
 
-/* The index of the node that a field names, which is added if it is new. */
+/* The handle of the node that a field names, which is added if it is new. */
 static int find_node(struct edge_list *list, const struct row *row, enum role role)
 {
 	const char *text = row->fields[role];
@@ -52,7 +77,7 @@ static int find_node(struct edge_list *list, const struct row *row, enum role ro
 		return find_id(list, text);
 	found = GPOINTER_TO_INT(g_hash_table_lookup(list->by_name, text));
 	if (found)
-		return found - 1;
+		return found;
 	if ((is_number(text) && !after_prefix(text, "0x")) ||
 	    !text[strspn(text, G_CSET_DIGITS " ")])
 		return reader_fail(list->reader,
@@ -95,9 +120,11 @@ static bool parse_latency(const char *text, uint32_t *latency)
 /* As in "NodeName=gpu1", from some other file of settings. */
 static bool is_setting(const struct row *row)
 {
-	size_t key = strspn(row->fields[0], G_CSET_a_2_z G_CSET_A_2_Z "_");
+	const char *at = row->fields[0];
 
-	return key && row->fields[0][key] == '=' && !row->quoted[0];
+	while (g_ascii_isalpha(*at) || *at == '_')
+		at++;
+	return at > row->fields[0] && *at == '=' && !row->quoted[0];
 }
 
 static int read_row(struct edge_list *list, const struct row *row)
@@ -140,7 +167,12 @@ static void doubt_mixture(struct edge_list *list)
 		    node->name);
 }
 
-/* Give named nodes the lowest free ids, and turn the links' indexes into ids. */
+static uint32_t id_of(const struct acctopo_fabric *fabric, uint32_t handle)
+{
+	return handle < LOW_IDS ? handle : fabric->nodes[handle - LOW_IDS].id;
+}
+
+/* Give named nodes the lowest free ids, and turn the links' handles into ids. */
 static void assign_ids(struct edge_list *list)
 {
 	struct acctopo_fabric *fabric = list->reader->fabric;
@@ -149,7 +181,7 @@ static void assign_ids(struct edge_list *list)
 	for (uint32_t i = 0; i < fabric->num_nodes; i++) {
 		if (!fabric->nodes[i].name[0])
 			continue;
-		while (g_hash_table_contains(list->by_id, GUINT_TO_POINTER(next)))
+		while (is_taken(list, next))
 			next++;
 		fabric->nodes[i].id = next++;
 		fabric->positional_ids = true;
@@ -157,8 +189,8 @@ static void assign_ids(struct edge_list *list)
 	for (uint32_t i = 0; i < fabric->num_links; i++) {
 		struct acctopo_link_id *id = &fabric->links[i].id;
 
-		id->a = fabric->nodes[id->a].id;
-		id->b = fabric->nodes[id->b].id;
+		id->a = id_of(fabric, id->a);
+		id->b = id_of(fabric, id->b);
 		acctopo_link_id_orient(id);
 	}
 }
@@ -166,7 +198,8 @@ static void assign_ids(struct edge_list *list)
 int edges_read(struct reader *reader)
 {
 	g_autoptr(GHashTable) by_name = name_table_new(), by_id = id_table_new();
-	struct edge_list list = { reader, by_id, by_name };
+	g_autofree guint8 *taken = g_new0(guint8, LOW_IDS / 8 + 1);
+	struct edge_list list = { reader, taken, by_id, by_name };
 	struct header header = {};
 	int err = skip_heading(reader, &header);
 	struct row row;
@@ -183,11 +216,11 @@ int edges_read(struct reader *reader)
 	}
 	if (err || !reader->fabric->num_nodes)
 		return err;
-	if (g_hash_table_size(by_name) && g_hash_table_size(by_id))
+	assign_ids(&list);
+	if (list.first_name_line && g_hash_table_size(by_name) < reader->fabric->num_nodes)
 		doubt_mixture(&list);
 	else if (!header.count)
 		doubt_first_row(reader);
 	doubt_letter_case(reader);
-	assign_ids(&list);
 	return 0;
 }

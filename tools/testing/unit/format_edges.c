@@ -15,6 +15,8 @@ static void numbers_are_ids_and_names_are_numbered_in_order(void **state)
 	assert_reads("z a\nm\n", "0='z' 1='a' 2='m' | 0-1");
 	assert_reads("4000000000 007\n7 4294967295\n",
 		     "7 4000000000 4294967295 | 7-4000000000 7-4294967295");
+	assert_reads("1048576 1048575\n1048577 0\n1048576 0\n",
+		     "0 1048575 1048576 1048577 | 0-1048576 0-1048577 1048575-1048576");
 	assert_warned("0 hub\nhub 2\n",
 		      "0 1='hub' 2 | 0-1 1-2 | warning: in:1: 'hub' is a name among");
 }
