@@ -23,16 +23,6 @@ struct cities {
 	int64_t access_latency;
 };
 
-/* The city that stands for a set, in a forest whose roots are their own parents. */
-static inline uint32_t cities_root(uint32_t *parent, uint32_t city)
-{
-	while (parent[city] != city) {
-		parent[city] = parent[parent[city]];
-		city = parent[city];
-	}
-	return city;
-}
-
 /* Cities are numbered as the nodes first mention them. */
 void cities_init(struct cities *cities, struct paths *paths, const uint32_t *nodes, uint32_t count);
 void cities_free(struct cities *cities);

@@ -7,6 +7,7 @@
 
 #include "cities.h"
 #include "common/progress.h"
+#include "common/sets.h"
 
 /* Searches for one site's link; splices in a row that gain nothing; and steps in all. */
 #define MAX_TRIES 8
@@ -188,18 +189,19 @@ static bool swap_square(struct cover *c, uint32_t a, uint32_t b)
 /* A square always makes one cycle of two, so most of the splicing needs no tracing. */
 static void splice_squares(struct cover *c)
 {
-	uint32_t *parent = c->queue;
+	g_autofree uint32_t *sets = sets_new(c->count);
 
-	trace_cycles(c);
-	for (uint32_t city = 0; city < c->count; city++)
-		parent[city] = c->order[c->cycle[city]];
+	for (uint32_t city = 0; city < c->count; city++) {
+		sets_join(sets, city, c->mates[city][0]);
+		sets_join(sets, city, c->mates[city][1]);
+	}
 	for (uint32_t a = 0; a < c->count; a++) {
 		for (uint32_t i = 0; i < degree(c, a); i++) {
 			uint32_t b = neighbour(c, a, i);
 
-			if (b != NET_NONE && cities_root(parent, a) != cities_root(parent, b) &&
+			if (b != NET_NONE && sets_find(sets, a) != sets_find(sets, b) &&
 			    swap_square(c, a, b))
-				parent[cities_root(parent, a)] = cities_root(parent, b);
+				sets_join(sets, a, b);
 		}
 	}
 }

@@ -5,6 +5,7 @@
  * cities whose regions touch, a region being the nodes that are nearest to a city.
  */
 #include "cities.h"
+#include "common/sets.h"
 
 struct border {
 	uint32_t a;
@@ -75,19 +76,16 @@ static GArray *find_borders(const struct cities *cities)
 
 int64_t cities_spanning_bound(struct cities *cities)
 {
-	g_autofree uint32_t *parent = g_new(uint32_t, cities->problem.count);
+	g_autofree uint32_t *sets = sets_new(cities->problem.count);
 	g_autoptr(GArray) borders = find_borders(cities);
 	int64_t length = 0, longest = 0;
 
-	for (uint32_t city = 0; city < cities->problem.count; city++)
-		parent[city] = city;
 	for (guint i = 0; i < borders->len; i++) {
 		const struct border *border = &g_array_index(borders, struct border, i);
-		uint32_t a = cities_root(parent, border->a), b = cities_root(parent, border->b);
 
-		if (a == b)
+		if (sets_find(sets, border->a) == sets_find(sets, border->b))
 			continue;
-		parent[a] = b;
+		sets_join(sets, border->a, border->b);
 		length += border->cost;
 		longest = border->cost;
 	}
