@@ -27,12 +27,27 @@ stream_span() {
 	echo -n "$((${#pods[@]} > 1 ? 6 : ${#leaves[@]} > 1 ? 4 : 2)) ${#leaves[@]} "
 }
 
-# stream_slurm COUNT BUSY: the hosts that slurmctld would start such a job on now.
+# stream_restart CONF
+stream_restart() {
+	slurm_stop
+	slurm_start "$(sed -n 's/.* Nodes=//p' "$1" | paste -sd,)" "$1"
+}
+
+# stream_slurm CONF COUNT BUSY: set $theirs to the hosts that slurmctld would start such a job on.
+# After half a minute it gives up on nodes that have no daemon, and its answers no longer count.
 stream_slurm() {
 	local answer
 
-	answer=$(srun --test-only -N "$1" ${2:+"--exclude=$2"} true 2>&1) &&
-		[[ $answer =~ on\ nodes\ ([^ ]+) ]] && scontrol show hostnames "${BASH_REMATCH[1]}"
+	for _ in 1 2 3; do
+		answer=$(srun --test-only -N "$2" ${3:+"--exclude=$3"} true 2>&1)
+		if slurm_all_idle && [[ $answer =~ on\ nodes\ ([^ ]+) ]]; then
+			mapfile -t theirs < <(scontrol show hostnames "${BASH_REMATCH[1]}")
+			return
+		fi
+		stream_restart "$1" || return
+	done
+	echo "Slurm places no job of $2: $answer" >&2
+	return 1
 }
 
 # stream_run CONF JOBS LARGEST SEED: a line a job, with the span of Slurm and then of place.
@@ -55,7 +70,7 @@ stream_run() {
 		for host in "${hosts[@]}"; do
 			if [ "${job_on[$host]:-}" ]; then busy+=,$host; else free+=,$host; fi
 		done
-		mapfile -t theirs < <(stream_slurm $count "${busy#,}")
+		stream_slurm "$1" $count "${busy#,}" || return
 		mapfile -t ours < <(acctopo place "$1" --count $count --free "${free#,}" --to hostfile)
 		stream_span $count "${theirs[@]}" && stream_span $count "${ours[@]}" && echo || return
 		((job % 2 == 0)) || theirs=("${ours[@]}")
@@ -68,14 +83,14 @@ stream_run() {
 # stream_compare PODS LEAVES HOSTS JOBS SEED: one line of totals. Fails if place ever has the
 # greater diameter, or more leaves without a smaller one. Slurm will cross pods to save a leaf.
 stream_compare() (
-	local conf
+	local work
 
-	set -o pipefail
-	conf=$(mktemp) || exit
-	trap 'slurm_stop; rm -f "$conf"' EXIT
-	stream_tree "$1" "$2" "$3" >"$conf"
-	slurm_start "$(sed -n 's/.* Nodes=//p' "$conf" | paste -sd,)" "$conf" || exit
-	stream_run "$conf" "$4" $((3 * $3)) "$5" | awk -v tree="$1x$2x$3" '
+	work=$(mktemp -d) || exit
+	trap 'slurm_stop; rm -rf "$work"' EXIT
+	stream_tree "$1" "$2" "$3" >"$work/conf"
+	stream_restart "$work/conf" || exit
+	stream_run "$work/conf" "$4" $((3 * $3)) "$5" >"$work/spans" || exit
+	awk -v tree="$1x$2x$3" '
 		{
 			for (i = 1; i <= 4; i++)
 				sum[i] += $i
@@ -87,5 +102,5 @@ stream_compare() (
 			printf "%-8s %5d %6.2f %6.2f %6.2f %6.2f %6d %5d %6d\n", tree, NR, sum[1] / NR,
 				sum[3] / NR, sum[2] / NR, sum[4] / NR, fewer, more, worse
 			exit worse > 0
-		}'
+		}' "$work/spans"
 )
