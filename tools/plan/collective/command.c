@@ -21,6 +21,13 @@ struct request {
 	enum algorithm schedule;
 	uint32_t mbps;
 	uint32_t latency_ns;
+	bool stripe;
+};
+
+/* What the fabric should show with nothing down or faulty. */
+struct healthy {
+	double bus_bandwidth;
+	struct stripes stripes;
 };
 
 enum {
@@ -28,6 +35,7 @@ enum {
 	OPT_OP,
 	OPT_NODES,
 	OPT_SCHEDULE,
+	OPT_STRIPE,
 	OPT_MBPS,
 	OPT_LATENCY,
 };
@@ -40,6 +48,8 @@ static const struct argp_option collective_options[] = {
 	{ "nodes", OPT_NODES, "LIST", 0, "The nodes, the root first (default: all endpoints)" },
 	{ "schedule", OPT_SCHEDULE, "ALGORITHM", 0,
 	  "List the transfers of ring, halving-doubling, tree or hierarchical" },
+	{ "stripe", OPT_STRIPE, NULL, 0,
+	  "Also model many rings at once, on accelerators that are cabled to each other" },
 	{ "mbps", OPT_MBPS, "RATE", 0,
 	  "For links that state no rate (default: " G_STRINGIFY(DEFAULT_MBPS) ")" },
 	{ "latency-ns", OPT_LATENCY, "TIME", 0,
@@ -78,6 +88,9 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 		return 0;
 	case OPT_SCHEDULE:
 		request->schedule = parse_word("--schedule", arg, algorithm_name);
+		return 0;
+	case OPT_STRIPE:
+		request->stripe = true;
 		return 0;
 	case OPT_MBPS:
 		request->mbps = parse_count("--mbps", arg, 1, UINT32_MAX);
@@ -123,25 +136,33 @@ static bool mend(struct acctopo_fabric *fabric)
 	return broken;
 }
 
-/* The bus bandwidth of the best algorithm, were the fabric mended; 0 if it needs no mending. */
-static double mended_bandwidth(struct job *job, const struct request *request, const GArray *nodes)
+static struct healthy rate_model(const struct model *model, struct paths *paths, bool stripe)
 {
+	return (struct healthy){ model_bus_bandwidth(model, model->best),
+				 stripe ? model_stripe(model, paths) : (struct stripes){} };
+}
+
+/* This mends the job's fabric. */
+static struct healthy find_healthy(struct job *job, const struct request *request,
+				   const GArray *nodes, const struct model *now)
+{
+	struct healthy healthy;
 	struct model model;
-	double bandwidth;
 	struct paths *paths;
 	struct net *net;
 
 	if (!mend(job->fabric))
-		return 0;
+		return rate_model(now, job->paths, request->stripe);
 	net = net_new(job->fabric);
 	paths = paths_new(net, request->mbps, request->latency_ns);
 	must(model_init(&model, paths, (uint32_t *)nodes->data, nodes->len, request->op,
 			request->bytes));
-	bandwidth = model_bus_bandwidth(&model, model.best);
+	healthy = rate_model(&model, paths, request->stripe);
+	healthy.bus_bandwidth = MAX(healthy.bus_bandwidth, model_bus_bandwidth(now, now->best));
 	model_free(&model);
 	paths_free(paths);
 	net_free(net);
-	return bandwidth;
+	return healthy;
 }
 
 /* A GArray of struct transfer for each step, between nodes rather than ranks. */
@@ -192,8 +213,16 @@ static json_t *json_steps(const struct job *job, const GPtrArray *steps)
 	return json;
 }
 
-static void print_json(const struct job *job, const struct model *model, double healthy,
-		       const GPtrArray *steps)
+static json_t *json_stripes(const struct stripes *stripes)
+{
+	if (!stripes->rings)
+		return NULL;
+	return json_pack("{si sf}", "rings", stripes->rings, "busbw_gbytes_per_s",
+			 stripes->bus_bandwidth);
+}
+
+static void print_json(const struct job *job, const struct model *model,
+		       const struct healthy *healthy, const GPtrArray *steps)
 {
 	json_t *algorithms = json_array();
 
@@ -208,9 +237,10 @@ static void print_json(const struct job *job, const struct model *model, double 
 				  job_json(job, estimate->nodes, model->collective.num_ranks)));
 	}
 	json_print(json_pack(
-		"{sb ss sI ss sf so so*}", "model", true, "op", op_name(model->collective.op),
+		"{sb ss sI ss sf so* so so*}", "model", true, "op", op_name(model->collective.op),
 		"bytes", (json_int_t)model->collective.bytes, "best", algorithm_name(model->best),
-		"healthy_busbw_gbytes_per_s", healthy, "algorithms", algorithms, "schedule",
+		"healthy_busbw_gbytes_per_s", healthy->bus_bandwidth, "striped",
+		json_stripes(&healthy->stripes), "algorithms", algorithms, "schedule",
 		steps ? json_steps(job, steps) : NULL));
 }
 
@@ -253,7 +283,7 @@ static void print_steps(struct job *job, const GPtrArray *steps)
 }
 
 static void print_report(const struct paths *paths, const struct request *request,
-			 const struct model *model, double mended)
+			 const struct model *model, const struct healthy *healthy)
 {
 	double bandwidth = model_bus_bandwidth(model, model->best);
 
@@ -261,11 +291,17 @@ static void print_report(const struct paths *paths, const struct request *reques
 	    (uintmax_t)request->bytes, plural(request->bytes), model->collective.num_ranks);
 	print_estimates(model);
 	say("Pick %s. A healthy fabric should show a bus bandwidth near %.4g GB/s.",
-	    algorithm_name(model->best), MAX(mended, bandwidth));
-	if (mended > bandwidth)
+	    algorithm_name(model->best), healthy->bus_bandwidth);
+	if (healthy->bus_bandwidth > bandwidth)
 		say("With what is down or faulty now, this one gives %.4g GB/s.", bandwidth);
-	if (!model->switched)
-		say("Each transfer takes one way; a library that stripes over several rings can do better.");
+	if (healthy->stripes.rings)
+		say("Striped over %u link-disjoint ring%s, both ways round, it should show near %.4g GB/s.",
+		    healthy->stripes.rings, plural(healthy->stripes.rings),
+		    healthy->stripes.bus_bandwidth);
+	else if (request->stripe)
+		say("There is nothing to stripe over: that takes a ring of three or more direct links.");
+	else if (!model->switched)
+		say("Each transfer takes one way; --stripe models a library that runs many rings at once.");
 	if (paths->without_mbps)
 		say("Assumed: %u Mbit/s on %u of %u links, which state no rate (--mbps).",
 		    request->mbps, paths->without_mbps, paths->num_links);
@@ -282,25 +318,26 @@ static int run_collective(int argc, char **argv)
 	g_autoptr(GPtrArray) steps = NULL;
 	g_autoptr(GArray) nodes = NULL;
 	struct job job __job_cleanup;
+	struct healthy healthy;
 	struct model model;
-	double mended;
 
 	command_parse(&argp, argc, argv, &request);
 	job_open(&job, request.mbps, request.latency_ns);
-	nodes = job_members(&job, request.nodes);
+	nodes = job_members(&job, request.nodes, false);
 	if (!nodes)
 		return EXIT_FINDING;
 	must(model_init(&model, job.paths, (uint32_t *)nodes->data, nodes->len, request.op,
 			request.bytes));
 	if (request.schedule != NUM_ALGORITHMS)
 		steps = list_steps(&model.estimates[request.schedule]);
-	mended = mended_bandwidth(&job, &request, nodes);
+	healthy = find_healthy(&job, &request, nodes, &model);
+	if (healthy.stripes.doubtful)
+		warning("warning: every pair is linked; if that is through NVSwitches, which nvidia-smi's matrix hides, the striped figure does not apply");
 
 	if (options.json) {
-		print_json(&job, &model, MAX(mended, model_bus_bandwidth(&model, model.best)),
-			   steps);
+		print_json(&job, &model, &healthy, steps);
 	} else {
-		print_report(job.paths, &request, &model, mended);
+		print_report(job.paths, &request, &model, &healthy);
 		if (steps)
 			print_steps(&job, steps);
 	}

@@ -166,14 +166,63 @@ void model_free(struct model *model)
 	}
 }
 
-double model_bus_bandwidth(const struct model *model, enum algorithm algorithm)
+/* What crosses each hop of a ring. */
+static double bus_bytes(const struct collective *c)
 {
-	const struct collective *c = &model->collective;
 	double share = (c->num_ranks - 1.0) / c->num_ranks;
 
 	if (c->op == OP_ALLREDUCE)
 		share *= 2;
 	if (c->op == OP_BROADCAST || c->op == OP_REDUCE)
 		share = 1;
-	return share * c->bytes / model->estimates[algorithm].seconds / 1e9;
+	return share * c->bytes;
+}
+
+double model_bus_bandwidth(const struct model *model, enum algorithm algorithm)
+{
+	return bus_bytes(&model->collective) / model->estimates[algorithm].seconds / 1e9;
+}
+
+/* The rate of a ring's slowest link. Raises @latency_ns to that of its longest. */
+static double own_mbps(const struct paths *paths, const struct own_ring *ring, uint32_t *latency_ns)
+{
+	double least = INFINITY;
+
+	for (guint i = 0; i < ring->arcs->len; i++) {
+		uint32_t arc = g_array_index(ring->arcs, uint32_t, i);
+
+		least = MIN(least, (double)paths->mbps[arc] / paths->net->bundles[arc].count);
+		*latency_ns = MAX(*latency_ns, paths->latency[arc]);
+	}
+	return least;
+}
+
+static bool is_in_clique(const struct paths *paths, uint32_t node)
+{
+	uint32_t size = 0, least_degree = UINT32_MAX;
+
+	for (uint32_t v = 0; v < paths->net->num_nodes; v++) {
+		if (paths->component[v] != paths->component[node])
+			continue;
+		size++;
+		least_degree = MIN(least_degree, net_degree(paths->net, v));
+	}
+	return least_degree == size - 1;
+}
+
+struct stripes model_stripe(const struct model *model, struct paths *paths)
+{
+	const struct estimate *ring = &model->estimates[ALGORITHM_RING];
+	uint32_t count = model->collective.num_ranks, latency_ns = 0, most;
+	double bytes = bus_bytes(&model->collective), mbps = 0, seconds;
+	g_autoptr(GArray) rings = NULL;
+
+	if (count < 3 || ring_rate(paths, ring->nodes, count).indirect_hops)
+		return (struct stripes){};
+	rings = ring_find_disjoint(paths, ring->nodes, count, RING_MAX_DISJOINT, &most);
+	for (guint i = 0; i < rings->len; i++)
+		mbps += 2 * own_mbps(paths, &g_array_index(rings, struct own_ring, i), &latency_ns);
+	seconds = schedule_steps(ring->schedule) * (latency_ns / 1e9) + 8 * bytes / mbps / 1e6;
+	return (struct stripes){ rings->len, bytes / seconds / 1e9,
+				 is_in_clique(paths, ring->nodes[0]) };
 }

@@ -36,4 +36,15 @@ void model_free(struct model *model);
 /* In GB/s, as nccl-tests defines it: what each link carries, were the operation a ring. */
 double model_bus_bandwidth(const struct model *model, enum algorithm algorithm);
 
+/* The ring algorithm on all the link-disjoint physical rings that are found, each run both ways. */
+struct stripes {
+	/* 0 if the best ring is not physical. */
+	uint32_t rings;
+	double bus_bandwidth;
+	/* Every pair has links, which may be ways through switches that the graph hides. */
+	bool doubtful;
+};
+
+struct stripes model_stripe(const struct model *model, struct paths *paths);
+
 #endif

@@ -39,6 +39,7 @@ void job_open(struct job *job, uint32_t mbps, uint32_t latency_ns)
 	job->names = names_new(job->fabric);
 	job->net = net_new(job->fabric);
 	job->paths = paths_new(job->net, mbps, latency_ns);
+	job->one_per_host = one_per_host;
 }
 
 void job_close(struct job *job)
@@ -117,11 +118,24 @@ static bool is_in_component(const struct job *job, uint32_t v, const void *compo
 	return job->paths->component[v] == *(const uint32_t *)component;
 }
 
+static bool has_host(const struct job *job, uint32_t v, const void *unused)
+{
+	return job->net->nodes[v]->host[0];
+}
+
+static bool states_hosts(const struct job *job)
+{
+	for (uint32_t v = 0; v < job->net->num_nodes; v++)
+		if (has_host(job, v, NULL))
+			return true;
+	return false;
+}
+
 static bool stands_for_host(const struct job *job, uint32_t v, const void *firsts)
 {
 	const struct acctopo_node *node = job->net->nodes[v];
 
-	return !node->host[0] || g_hash_table_lookup((GHashTable *)firsts, node->host) == node;
+	return g_hash_table_lookup((GHashTable *)firsts, node->host) == node;
 }
 
 /* Names put each host's same rail first. A host is as sick as its sickest endpoint. */
@@ -129,6 +143,7 @@ static void keep_one_per_host(struct job *job, GArray *nodes)
 {
 	g_autoptr(GHashTable) firsts = g_hash_table_new(g_str_hash, g_str_equal);
 
+	job_sift(job, nodes, has_host, NULL, "warning: left out, since their host is not known");
 	for (guint i = 0; i < nodes->len; i++) {
 		const struct acctopo_node *node =
 			job->net->nodes[g_array_index(nodes, uint32_t, i)];
@@ -154,7 +169,7 @@ GArray *job_endpoints(struct job *job, const char *list)
 			g_array_append_val(nodes, v);
 	if (job_sift(job, nodes, is_endpoint, NULL, "neither accelerator nor host"))
 		die("a job runs on endpoints alone; 'acctopo node list' shows the kinds");
-	if (one_per_host)
+	if (one_per_host && states_hosts(job))
 		keep_one_per_host(job, nodes);
 	return nodes;
 }
@@ -187,16 +202,17 @@ static uint32_t sift_members(struct job *job, GArray *nodes, bool listed)
 					   "warning: left out as unreachable from the rest");
 }
 
-GArray *job_members(struct job *job, const char *list)
+GArray *job_members(struct job *job, const char *list, bool may_be_alone)
 {
 	g_autoptr(GArray) nodes = job_endpoints(job, list);
+	uint32_t least = list && may_be_alone ? 1 : 2;
 	g_autoptr(GArray) copy = NULL;
 
-	if (list && nodes->len < 2)
+	if (list && nodes->len < least)
 		die("the list needs at least two nodes");
 	if (sift_members(job, nodes, list) && list)
 		return NULL;
-	if (nodes->len < 2) {
+	if (nodes->len < least) {
 		warning("no two endpoints of this fabric reach each other");
 		return NULL;
 	}

@@ -15,6 +15,8 @@ struct job {
 	struct names *names;
 	struct net *net;
 	struct paths *paths;
+	/* Each endpoint stands for its host. */
+	bool one_per_host;
 };
 
 /* report_children, and --one-per-host. */
@@ -31,10 +33,11 @@ GArray *job_endpoints(struct job *job, const char *list);
 
 /*
  * The same for nodes that are to work together. If some of a list are faulty or out of
- * reach, or fewer than two are left, this says so and returns NULL. Without a list it
- * takes the component with the most sound endpoints, and warns of the others.
+ * reach, or too few are left, this says so and returns NULL. Without a list it takes the
+ * component with the most sound endpoints, and warns of the others. Two are enough, and
+ * so is a list of one if @may_be_alone.
  */
-GArray *job_members(struct job *job, const char *list);
+GArray *job_members(struct job *job, const char *list, bool may_be_alone);
 
 /* The component that holds the most of these nodes, of which there is at least one. */
 uint32_t job_main_component(const struct job *job, const GArray *nodes);
@@ -63,6 +66,9 @@ enum launch_format {
 
 /* The value of --to. Exits if it is none. */
 enum launch_format launch_parse(const char *text);
+
+/* Whether LAUNCH_HOSTLIST and LAUNCH_HOSTFILE can name these nodes. */
+bool launch_can_name(const struct job *job, const uint32_t *nodes, uint32_t count);
 
 /* Print the nodes, in order, for a launcher; or exit, having printed nothing, if it cannot. */
 void launch_print(struct job *job, enum launch_format format, const uint32_t *nodes,

@@ -19,10 +19,23 @@ enum launch_format launch_parse(const char *text)
 	return parse_word("--to", text, format_name);
 }
 
+static const char *launch_name(const struct acctopo_node *node)
+{
+	return node->host[0] ? node->host : node->name;
+}
+
+bool launch_can_name(const struct job *job, const uint32_t *nodes, uint32_t count)
+{
+	for (uint32_t i = 0; i < count; i++)
+		if (!hostlist_can_hold(launch_name(job->net->nodes[nodes[i]])))
+			return false;
+	return true;
+}
+
 static const char *host_of(struct job *job, uint32_t v)
 {
 	const struct acctopo_node *node = job->net->nodes[v];
-	const char *host = node->host[0] ? node->host : node->name;
+	const char *host = launch_name(node);
 
 	if (!host[0])
 		die("node %u has neither a host nor a name to give a launcher; --json has the ids",

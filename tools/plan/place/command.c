@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* acctopo place: which endpoints a job should take. */
+#include <string.h>
+
 #include "common/command.h"
 #include "common/input.h"
 #include "common/output.h"
@@ -134,6 +136,17 @@ static char *explain(const struct job *job, const struct placement *placement, u
 	return g_string_free(text, FALSE);
 }
 
+/* By id for programs. Names are in the order that makes their list shortest. */
+static int compare_shown(const void *left, const void *right, void *data)
+{
+	const struct net *net = data;
+	const struct acctopo_node *a = net->nodes[*(const uint32_t *)left];
+	const struct acctopo_node *b = net->nodes[*(const uint32_t *)right];
+	int order = strverscmp(a->host, b->host) ?: strverscmp(a->name, b->name);
+
+	return order && !options.json ? order : compare(a->id, b->id);
+}
+
 static void report(struct job *job, const uint32_t *nodes, uint32_t count, bool fits,
 		   const char *reason, json_t *diameter)
 {
@@ -142,14 +155,11 @@ static void report(struct job *job, const uint32_t *nodes, uint32_t count, bool 
 				     "reason", reason, "fits", fits, "diameter", diameter));
 		return;
 	}
-	if (count)
+	if (count && job->one_per_host && launch_can_name(job, nodes, count))
+		launch_print(job, LAUNCH_HOSTLIST, nodes, count);
+	else if (count)
 		say("%s", job_names(job, nodes, count, SIZE_MAX));
 	say("%s", reason);
-}
-
-static int compare_nodes(const void *left, const void *right)
-{
-	return compare(*(const uint32_t *)left, *(const uint32_t *)right);
 }
 
 static void report_no_fit(struct job *job, const struct request *request, GArray *largest)
@@ -159,7 +169,7 @@ static void report_no_fit(struct job *job, const struct request *request, GArray
 		request->count, largest->len);
 	const uint32_t *nodes = (uint32_t *)largest->data;
 
-	g_array_sort(largest, compare_nodes);
+	g_array_sort_with_data(largest, compare_shown, job->net);
 	if (request->to == LAUNCH_NONE) {
 		report(job, nodes, largest->len, false, reason, NULL);
 		return;
@@ -180,6 +190,8 @@ static void place(struct job *job, const struct request *request, const GArray *
 			       request->count);
 	homes_free(&homes);
 	reason = explain(job, &placement, request->count);
+	g_qsort_with_data(placement.nodes, request->count, sizeof(uint32_t), compare_shown,
+			  job->net);
 	if (request->to != LAUNCH_NONE)
 		launch_print(job, request->to, placement.nodes, request->count);
 	else
@@ -187,6 +199,14 @@ static void place(struct job *job, const struct request *request, const GArray *
 		       options.json && placement.measured ? json_integer(placement.score.diameter) :
 							    NULL);
 	g_free(placement.nodes);
+}
+
+/* A scheduler prints an empty list when its cluster is full. */
+static GArray *list_free(struct job *job, const char *list)
+{
+	if (list && !list[strspn(list, " \t\r\n")])
+		return g_array_new(FALSE, FALSE, sizeof(uint32_t));
+	return job_endpoints(job, list);
 }
 
 static int run_place(int argc, char **argv)
@@ -197,7 +217,7 @@ static int run_place(int argc, char **argv)
 
 	command_parse(&argp, argc, argv, &request);
 	job_open(&job, 0, 0);
-	free = job_endpoints(&job, request.free);
+	free = list_free(&job, request.free);
 	job_sift(&job, free, job_is_healthy, NULL,
 		 request.free ? "warning: passed over as faulty or suspect" : NULL);
 	if (!keep_roomy(&job, &request, free)) {

@@ -6,7 +6,6 @@
 #include "plan/job/job.h"
 #include "ring.h"
 
-#define MAX_RINGS 64
 #define ORDER_WIDTH 400
 
 struct request {
@@ -61,7 +60,7 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 		request->objective = parse_word("--objective", arg, objective_name);
 		return 0;
 	case OPT_RINGS:
-		request->rings = parse_count("--rings", arg, 1, MAX_RINGS);
+		request->rings = parse_count("--rings", arg, 1, RING_MAX_DISJOINT);
 		return 0;
 	case OPT_TO:
 		request->to = launch_parse(arg);
@@ -246,9 +245,13 @@ static int run_ring(int argc, char **argv)
 
 	command_parse(&argp, argc, argv, &request);
 	job_open(&job, 0, 0);
-	nodes = job_members(&job, request.nodes);
+	nodes = job_members(&job, request.nodes, request.to != LAUNCH_NONE);
 	if (!nodes)
 		return EXIT_FINDING;
+	if (nodes->len == 1) {
+		launch_print(&job, request.to, (uint32_t *)nodes->data, 1);
+		return EXIT_FINE;
+	}
 	if (has_latencies(&job) && job.paths->without_latency)
 		warning("warning: %u of %u links state no latency, and count as the slowest that does",
 			job.paths->without_latency, job.paths->num_links);

@@ -131,11 +131,15 @@ static void keep_tours(struct packing *p, const uint32_t *tours, uint32_t count)
 	g_array_set_size(p->rings, 0);
 	for (; count--; tours += p->problem.count) {
 		struct own_ring *ring = add_ring(p);
+		uint32_t start = 0;
 
+		while (tours[start])
+			start++;
 		for (uint32_t i = 0; i < p->problem.count; i++) {
-			uint32_t arc = hop_arc(p, tours, i);
+			uint32_t place = (start + i) % p->problem.count;
+			uint32_t arc = hop_arc(p, tours, place);
 
-			ring->order[i] = p->nodes[tours[i]];
+			ring->order[i] = p->nodes[tours[place]];
 			g_array_append_val(ring->arcs, arc);
 		}
 	}

@@ -7,6 +7,8 @@
 
 /* Up to this many nodes, every order is considered. */
 #define RING_EXACT_NODES 16
+/* The most link-disjoint rings that are looked for. */
+#define RING_MAX_DISJOINT 64
 
 enum ring_objective {
 	/* The highest rate, and among those the least latency. */
@@ -61,8 +63,8 @@ struct own_ring {
 };
 
 /*
- * Up to @wanted struct own_ring that share no link, starting from a best order. @most
- * receives a number that no set of such rings passes.
+ * Up to @wanted struct own_ring that share no link, starting from a best order, whose
+ * first node is the first of each. @most receives a number that no set of such rings passes.
  */
 GArray *ring_find_disjoint(struct paths *paths, const uint32_t *order, uint32_t count,
 			   uint32_t wanted, uint32_t *most);

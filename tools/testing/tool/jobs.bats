@@ -60,6 +60,19 @@ holds() {
 	fails 1 'n[1-7]' place tree.conf --count 8 --to hostlist
 }
 
+@test "a full cluster is a job that does not fit, not a mistake" {
+	run -1 acctopo place tree.conf --count 1 --free '' --json
+	holds '.nodes == [] and .fits == false'
+}
+
+@test "place lists hosts in the order of their names, and ids in theirs" {
+	echo 'SwitchName=a Nodes=n10,n8,n9' >backward.conf
+	run -0 acctopo place backward.conf --count 3 --to hostlist
+	[ "$output" = 'n[8-10]' ]
+	run -0 acctopo place backward.conf --count 3 --json
+	holds '.nodes == [1, 2, 3]'
+}
+
 @test "place names the free nodes that it passes over" {
 	run -0 --separate-stderr acctopo place sick.json --count 2 --free 0-3 --json
 	holds '.nodes == [0, 3]'
@@ -83,6 +96,19 @@ holds() {
 	jq '(.nodes[] | select(.name == "host0-gpu1")).health = "faulty"' rail.json >sick-rail.json
 	run -0 acctopo place sick-rail.json --count 3 --one-per-host --to hostlist
 	[ "$output" = 'host[1-3]' ]
+}
+
+@test "with --one-per-host an adapter of no known host is left out, by name" {
+	jq 'del(.nodes[] | select(.name == "host0-gpu0") | .host)' rail.json >unnamed.json
+	run -0 --separate-stderr acctopo place unnamed.json --count 4 --one-per-host
+	[ "${lines[0]}" = 'host[0-3]' ]
+	[[ $stderr == *'host is not known: host0-gpu0' ]]
+}
+
+@test "a job of one host has a hostfile too" {
+	run -0 acctopo ring rail.json --nodes host2 --one-per-host --to hostfile
+	[ "$output" = host2 ]
+	fails 1 'faulty: gpu1' ring sick.json --nodes 1 --to cuda
 }
 
 @test "unknown, repeated, faulty and unreachable nodes are named" {
@@ -138,7 +164,7 @@ holds() {
 
 @test "fewer disjoint rings than asked for are a finding" {
 	run -1 --separate-stderr acctopo ring dgx.json --rings 4 --json
-	holds '[.rings[].links | length] == [8, 8, 8]'
+	holds '[.rings[].links | length] == [8, 8, 8] and [.rings[].order[0]] == [0, 0, 0]'
 	[[ $stderr == *'found 3 of the 4 rings'* ]]
 }
 
@@ -157,6 +183,19 @@ holds() {
 	holds '.algorithms[0].busbw_gbytes_per_s * 100 | round == 100'
 }
 
+@test "striped, each GPU of a DGX-1 sends on all six of its links, as mended" {
+	jq '.edges[0].state = "down"' dgx.json >cut.json
+	for file in dgx.json cut.json; do
+		run -0 acctopo collective $file --bytes 1T --mbps 8000 --stripe --json
+		holds '.striped | .rings == 3 and (.busbw_gbytes_per_s * 100 | round == 600)'
+	done
+	run -0 acctopo collective rail.json --bytes 1G --stripe
+	[[ $output == *'nothing to stripe over'* ]]
+	acctopo gen clique 4 >clique.json
+	run -0 acctopo collective clique.json --bytes 1G --stripe
+	[[ $output == *'through NVSwitches'* ]]
+}
+
 @test "place never spans more leaves than slurmctld on two tiers" {
 	stream_compare 1 6 6 12 1
 }
@@ -171,4 +210,12 @@ holds() {
 	slurm_start --slurmd 'n[1,2,5,6]'
 	SLURM_HOSTFILE=hosts srun -n 4 --distribution=arbitrary --label printenv SLURMD_NODENAME |
 		sort -n | cut -d' ' -f2 | diff - hosts
+}
+
+@test "so does mpirun" {
+	"$BATS_TEST_DIRNAME/../need.sh" mpich
+	sed 's/=n\[/=127.0.0.[/' tree.conf >loopback.conf
+	acctopo ring loopback.conf --nodes '127.0.0.[5,1,6,2]' --to hostfile >hosts
+	mpirun.mpich -launcher fork -localhost 127.0.0.1 -f hosts -n 4 -prepend-rank \
+		printenv MPIR_CVAR_CH3_INTERFACE_HOSTNAME | sort | cut -d' ' -f2 | diff - hosts
 }
