@@ -231,7 +231,7 @@ static void print_json(const struct job *job, const struct model *model,
 
 		json_array_append_new(
 			algorithms,
-			json_pack("{ss si sf sf so}", "name", algorithm_name(i), "steps",
+			json_pack("{ss, si, sf, sf, so}", "name", algorithm_name(i), "steps",
 				  schedule_steps(estimate->schedule), "seconds", estimate->seconds,
 				  "busbw_gbytes_per_s", model_bus_bandwidth(model, i), "ranks",
 				  job_json(job, estimate->nodes, model->collective.num_ranks)));

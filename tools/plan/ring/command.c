@@ -107,7 +107,7 @@ static json_t *json_score(const struct job *job, const struct ring_score *score)
 {
 	if (!score->rated)
 		return json_null();
-	return json_pack("{so sI s{so so si} si si so}", "total_latency_ns",
+	return json_pack("{so, sI, s{so, so, si}, si, si, so}", "total_latency_ns",
 			 json_latency(job, score->latency), "total_hops",
 			 (json_int_t)score->links_crossed, "worst_hop", "nodes",
 			 job_json(job, (uint32_t[]){ score->worst_from, score->worst_to }, 2),

@@ -136,7 +136,7 @@ holds() {
 }
 
 @test "a name that a launcher would misread is refused, and stays text in reports" {
-	echo '{"nodes": [{"id": 0, "name": "a;b\nc\u001b[2J"}, {"id": 1, "name": "d"}],
+	printf %s '{"nodes": [{"id": 0, "name": "a;b\nc\u001b[2J"}, {"id": 1, "name": "d"}],
 		"edges": [[0, 1]]}' >odd.json
 	fails 2 'no name that a launcher can take' ring odd.json --to hostfile
 	fails 2 'different hosts' ring rail.json --to cuda
