@@ -137,6 +137,9 @@ static bool read_line(struct journal *journal, const char *text, size_t size, si
 	if (strspn(text, " \t\r\n") == size)
 		return true;
 	json = json_loadb(text, size, 0, NULL);
+	if (!json && memchr(text, '\r', size) && !whole)
+		die("%s:%zu: lines end in a carriage return alone; save it with line feeds",
+		    journal->path, line);
 	if (!json && !whole && (journal->header || g_str_has_prefix(text, HEADER_START)))
 		return false;
 	if (journal->header)

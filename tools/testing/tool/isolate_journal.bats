@@ -155,6 +155,8 @@ rejected() {
 	rejected 'journal:3:'
 	sed '2s/timeout/time/' "$v1" >journal
 	rejected 'journal:2:'
+	tr '\n' '\r' <"$v1" >journal
+	rejected 'carriage return'
 	printf 'my notes' >journal
 	rejected 'not a journal'
 	refused 'regular file' --nodes n1 --journal /dev/null -- probe.sh '{hostfile}'
