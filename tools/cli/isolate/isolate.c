@@ -69,6 +69,8 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 
 	switch (key) {
 	case OPT_NODES:
+		if (args->nodes)
+			die("--nodes is given twice; join the lists with a comma");
 		args->nodes = arg;
 		return 0;
 	case OPT_MIN_GROUP:
@@ -178,6 +180,8 @@ static int conclude(const struct arguments *args, const struct report *report)
 	fflush(stdout);
 	if (isolation->broken)
 		warning("no group passed, so the test itself may be broken; nobody is accused");
+	else if (report->faulty->len > 1 && report->faulty->len == args->search.num_nodes)
+		warning("warning: every node failed; see that the test passes on one known to be good");
 	if (contradicted)
 		warning("%u test%s failed on nodes that passed in other groups; if the test is flaky give --error-rate, and if a link may be bad give the graph",
 			isolation->num_unexplained, plural(isolation->num_unexplained));

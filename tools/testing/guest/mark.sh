@@ -12,9 +12,9 @@ search() {
 	exits "$wanted" acctopo isolate "$@" -- /files/probe.sh '{hostfile}'
 }
 
-# marks [OPTION...]: each node that is not ok, as NAME=HEALTH.
+# Each node that is not ok, as NAME=HEALTH.
 marks() {
-	acctopo export --to json "$@" |
+	acctopo export --to json |
 		jq -r '[.nodes[] | select((.health // "ok") != "ok") | "\(.name)=\(.health)"] | sort | join(" ")'
 }
 

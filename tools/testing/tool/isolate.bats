@@ -145,6 +145,15 @@ three_leaves() {
 	[[ $stderr == *'the test itself may be broken'* ]]
 }
 
+@test "if every node fails by itself, a warning doubts the test" {
+	printf 'n%s\n' 1 2 >bad
+	isolate 1 --nodes 'n[1-3]'
+	[ -z "$stderr" ]
+	isolate 1 --nodes 'n[1-2]'
+	is '[.faulty, .broken]' '[["n1","n2"],false]'
+	[[ $stderr == *'every node failed'* ]]
+}
+
 @test "a bad uplink is named, and none of its nodes" {
 	three_leaves
 	printf 'n%02d\n' {9..16} >behind
@@ -212,6 +221,7 @@ three_leaves() {
 	refused "no test command follows '--'" --nodes n1 --
 	refused "comes after '--'" --nodes n1 probe.sh
 	refused 'lists n2 twice' --nodes 'n[1-3],n2' "${probe[@]}"
+	refused 'given twice' --nodes n1 --nodes n2 "${probe[@]}"
 	refused --nodes --nodes 'n[1-' "${probe[@]}"
 	refused --nodes --nodes '' "${probe[@]}"
 	refused 1048576 --nodes 0-1048576 "${probe[@]}"
