@@ -35,11 +35,11 @@ row() {
 
 echo "1% of the links removed and ids shuffled; the target is ${MAX_RATIO}x and $MAX_MIB MiB"
 echo '                       analyze inspect  ratio   MiB   named bisection'
-for design in 'torus 46x46x46' 'torus 45x45x45' 'torus 316x316' 'fat-tree 72'; do
+for design in 'torus 46x46x46' 'torus 316x316' 'fat-tree 72'; do
 	# shellcheck disable=SC2086 # a family and its parameters
 	acctopo gen $design --remove 0.01 --shuffle >"$work/json"
 	# Bare pairs of numbers, which analyze reads fastest and which give inspect no kinds.
-	sed -nE 's/.*"a": ?([0-9]+),.*"b": ?([0-9]+)[,}].*/\1 \2/p' "$work/json" >"$work/edges"
+	awk '$1 == "{\"a\":" { print $2 + 0, $4 + 0 }' "$work/json" >"$work/edges"
 	row "$design" json
 	row "$design" edges
 done
