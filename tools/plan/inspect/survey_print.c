@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* What inspect tells of a component, for people. */
-#include <math.h>
 #include <string.h>
 
 #include "common/output.h"
@@ -8,6 +7,7 @@
 
 #define MAX_PAIRS 10
 #define LIST_WIDTH 60
+#define TINY_SHARE 1e-4
 
 struct printer {
 	const struct net *net;
@@ -174,8 +174,11 @@ void survey_print(const struct survey *s, struct names *names, bool all)
 	     (uintmax_t)s->figures.links, plural(s->figures.links));
 	print_members("Switches", &s->switches, &s->figures.switches);
 	print_members("Endpoints", &s->endpoints, &s->figures.endpoints);
-	if (moore->bound && isfinite(moore->bound))
-		item("Moore bound", "%.3g%% of the %.6g that degree %u and diameter %u allow",
+	if (moore->bound && moore->nodes / moore->bound < TINY_SHARE)
+		item("Moore bound", "under %g%% of what degree %u and diameter %u allow",
+		     100 * TINY_SHARE, moore->degree, moore->diameter);
+	else if (moore->bound)
+		item("Moore bound", "%.3g%% of the %.0f that degree %u and diameter %u allow",
 		     100 * moore->nodes / moore->bound, moore->bound, moore->degree,
 		     moore->diameter);
 	print_bisection(&s->figures.bisection);

@@ -320,7 +320,8 @@ static void bound_by_hubs(struct halves *h)
 			share[hub] += h->capacity[arc];
 		total += share[hub];
 	}
-	if (sinks)
+	/* The hubs' own links are a limit to what this can show. */
+	if (total > h->bounds.lower)
 		bound_by_flow(h, share, affordable_sinks(h) / sinks, half(h) * total);
 }
 

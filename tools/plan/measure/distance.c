@@ -10,7 +10,7 @@
 
 #define BATCH 64
 /* An estimate gets this share of the effort that the exact figure would have been allowed. */
-#define SAMPLE_SHARE 8
+#define SAMPLE_SHARE 32
 
 /* Bit i of a word stands for source i of the batch. */
 struct sweep {
@@ -82,8 +82,10 @@ static void run_batch(struct sweep *s, const uint32_t *sources, uint32_t count)
 				uint32_t w = net->to[arc];
 				uint64_t news = bits & ~s->seen[w];
 
-				to[reached] = w;
-				reached += news && !fresh[w];
+				if (!news)
+					continue;
+				if (!fresh[w])
+					to[reached++] = w;
 				fresh[w] |= news;
 				s->seen[w] |= news;
 			}
@@ -146,8 +148,8 @@ static struct distances sweep_trunk(const struct trunk *t, uint64_t effort)
 {
 	uint32_t n = t->net->num_nodes, count = 0, done = 0;
 	g_autofree uint64_t *words = g_new0(uint64_t, 3 * (size_t)n);
-	g_autofree uint32_t *levels = g_new(uint32_t, 2 * (n + 1));
-	struct sweep s = { t, words, { words + n, words + 2 * n }, { levels, levels + n + 1 } };
+	g_autofree uint32_t *levels = g_new(uint32_t, 2 * n);
+	struct sweep s = { t, words, { words + n, words + 2 * n }, { levels, levels + n } };
 	g_autoptr(GRand) rand = g_rand_new_with_seed(0);
 	g_autofree uint32_t *sources = draw_order(rand, n);
 	struct distances d = { t->members };
