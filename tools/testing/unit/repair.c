@@ -45,7 +45,7 @@ static const struct series all_series[] = {
 	{ "torus 8x8x8x8", LOSE_1_PERCENT, 100, 100, true },
 	{ "mesh 3x3", LOSE_1_PERCENT, 100, 100 },
 	{ "mesh 4x4", LOSE_1_PERCENT, 100, 100 },
-	{ "mesh 3x3x3", LOSE_1_PERCENT, 100, 100 },
+	{ "mesh 3x3x3", LOSE_1_PERCENT, 100, 100, true },
 	{ "mesh 4x4x4", LOSE_1_PERCENT, 100, 100 },
 	{ "mesh 3x40", LOSE_1_PERCENT, 99, 99 },
 	{ "mesh 12x16", LOSE_1_PERCENT, 100, 100 },
