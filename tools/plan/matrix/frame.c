@@ -137,6 +137,22 @@ static uint32_t width(const struct frame *frame, uint32_t i)
 	return filled + (i + 1 == frame->size && filled == i && has_bare_diagonal(frame));
 }
 
+/* A column of words beside the numbers is the cause, if there is one. */
+static int not_square(struct reader *reader, const struct frame *frame)
+{
+	const struct row *row = frame->rows;
+	const char *last = row->cells[row->filled - 1];
+
+	if (width(frame, 0) > frame->size && !numeral_is(last))
+		return reader_fail(
+			reader,
+			"column %u: '%.32s' is not a number; put names on the left, and delete other columns",
+			row->filled, last);
+	return reader_fail(reader,
+			   "the matrix that starts here is not square: %u rows of %u numbers",
+			   frame->size, width(frame, 0));
+}
+
 static int check_square(struct reader *reader, const struct frame *frame)
 {
 	bool even = true;
@@ -144,9 +160,7 @@ static int check_square(struct reader *reader, const struct frame *frame)
 	for (uint32_t i = 1; i < frame->size; i++)
 		even &= width(frame, i) == width(frame, 0);
 	if (even && width(frame, 0) != frame->size)
-		return reader_fail(
-			reader, "the matrix that starts here is not square: %u rows of %u numbers",
-			frame->size, width(frame, 0));
+		return not_square(reader, frame);
 	for (uint32_t i = 0; i < frame->size; i++) {
 		reader->line = frame->rows[i].line;
 		if (width(frame, i) != frame->size)
@@ -176,6 +190,15 @@ static int find_header(struct reader *reader, const struct sheet *sheet, struct 
 			   frame->size);
 }
 
+/* "src,dst,bytes", which above three flows would pass for the names of a matrix. */
+static bool heads_flows(const struct row *row)
+{
+	g_autofree char *both = g_strjoin(" ", row_cell(row, 0), row_cell(row, 1), NULL);
+
+	return g_regex_match_simple("^(src|source|from) (dst|dest|destination|target|to)$", both,
+				    G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
 int frame_find(struct reader *reader, struct sheet *sheet, struct frame *frame)
 {
 	int err;
@@ -185,6 +208,12 @@ int frame_find(struct reader *reader, struct sheet *sheet, struct frame *frame)
 		return reader_fail(
 			reader,
 			"it holds no matrix: two or more rows of numbers, split by commas, semicolons or blanks");
+	if (frame->header && heads_flows(frame->header)) {
+		reader->line = frame->header->line;
+		return reader_fail(
+			reader,
+			"this heads a list of flows; pivot it to a row for each source and a column for each destination");
+	}
 	err = find_row_names(reader, frame);
 	if (!err)
 		err = check_square(reader, frame);

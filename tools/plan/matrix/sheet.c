@@ -45,7 +45,8 @@ static uint32_t count_numbers(struct reader *reader, char separator)
 	for (int i = 0; i < SAMPLE_LINES && (line = reader_line(reader)); i++) {
 		g_autofree char *copy = g_strndup(line, SAMPLE_BYTES);
 
-		for (char *rest = copy; rest;)
+		/* A line that it does not split is no evidence, though "0,1" is a number. */
+		for (char *rest = strchr(copy, separator) ? copy : NULL; rest;)
 			count += numeral_is(next_cell(&rest, separator));
 	}
 	reader_rewind(reader);
