@@ -4,9 +4,11 @@
 
 FUZZ_SECONDS ?= 600
 FUZZING := $(BUILD)/fuzzing
-FUZZERS := $(BUILD)/fuzz/reader $(BUILD)/fuzz/hostlist
+FUZZERS := $(addprefix $(BUILD)/fuzz/,reader hostlist matrix tables)
+FUZZED_PLAN := $(call objects,tools/plan/matrix) $(patsubst %,$(BUILD)/obj/tools/plan/route/%.o,\
+	audit credits files json_read json_write network opensm tables)
 
-$(BUILD)/lib/libfuzzed.a: $(COMMON_OBJECTS) $(BUILD)/obj/tools/testing/support/folder.o
+$(BUILD)/lib/libfuzzed.a: $(COMMON_OBJECTS) $(FUZZED_PLAN) $(BUILD)/obj/tools/testing/support/folder.o
 	@mkdir -p $(@D)
 	@rm -f $@
 	@$(AR) qcs $@ $^

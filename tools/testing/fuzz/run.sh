@@ -15,13 +15,13 @@ export G_SLICE=always-malloc UBSAN_OPTIONS=print_stacktrace=1
 # Each input for KFD is laid out as files, which on a disk would take all of the time.
 export TMPDIR=/dev/shm
 
-for name in json edges nvidia-smi ibnetdiscover nccl-xml slurm kfd any hostlist; do
+for name in json edges nvidia-smi ibnetdiscover nccl-xml slurm kfd any hostlist matrix tables; do
 	# shellcheck disable=SC2053 # the pattern is meant to match
 	[[ $name == ${2:-*} ]] || continue
 	count=$((count + 1))
 	program=reader seeds=$fixtures/$name runs=4000
 	case $name in
-	hostlist) program=hostlist ;;
+	hostlist | matrix | tables) program=$name ;;
 	any) seeds=$fixtures ;;
 	kfd) runs=400 ;;
 	esac
