@@ -35,7 +35,7 @@ static const struct argp_option subject_options[] = {
 	{ "traffic", OPT_TRAFFIC, "MATRIX.csv", 0,
 	  "A job's traffic, from each row's endpoint to each column's, to reroute for" },
 	{ "max-reroutes", OPT_MAX_REROUTES, "N", 0,
-	  "The most entries to change for it (default " G_STRINGIFY(DEFAULT_REROUTES) ")" },
+	  "The most entries to change for --traffic (default " G_STRINGIFY(DEFAULT_REROUTES) ")" },
 	{},
 };
 

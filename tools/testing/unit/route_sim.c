@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* The model gives what theory does where that is known, and its routes are real. */
+#include "plan/sim/sim.h"
+#include "testing/support/parsed.h"
+#include "testing/support/routed.h"
+
+static struct trial run(const char *text, enum scheme scheme, enum pattern pattern, double load)
+{
+	struct routed routed __routed_cleanup =
+		routed_generate(text, &(struct gen_options){ .shuffle = true });
+	struct trial trial = { scheme, pattern, load, 1000 };
+	struct terrain terrain __terrain_cleanup;
+
+	assert_int_equal(terrain_init(&terrain, routed.network, 8, 1), 0);
+	sim_run(&terrain, &trial);
+	return trial;
+}
+
+static double dragonfly(enum scheme scheme, enum pattern pattern, double load)
+{
+	return run("dragonfly 4 2 2", scheme, pattern, load).throughput;
+}
+
+/* A group's 8 hosts share one global link, or take two of its 7 others each: 1/8 + 7/16 at most. */
+static void ugal_escapes_the_adversary(void **state)
+{
+	double ugal = dragonfly(SCHEME_UGAL, PATTERN_ADVERSARIAL, 1);
+
+	assert_float_equal(dragonfly(SCHEME_MINIMAL, PATTERN_ADVERSARIAL, 0.1), 0.1, 0.005);
+	assert_float_equal(dragonfly(SCHEME_MINIMAL, PATTERN_ADVERSARIAL, 1), 0.125, 0.001);
+	assert_true(ugal >= 2 * 0.125 && ugal <= 0.5625);
+}
+
+static void ugal_costs_little_under_uniform_traffic_and_valiant_half(void **state)
+{
+	double minimal = dragonfly(SCHEME_MINIMAL, PATTERN_UNIFORM, 1);
+
+	assert_true(minimal > 0.9);
+	assert_true(dragonfly(SCHEME_UGAL, PATTERN_UNIFORM, 1) >= 0.9 * minimal);
+	assert_float_equal(dragonfly(SCHEME_VALIANT, PATTERN_UNIFORM, 1), 0.5, 0.05);
+}
+
+/* On a line of 8, 4 nodes send 4/7 of their packets over the middle link. */
+static void a_bottleneck_limits_the_throughput(void **state)
+{
+	assert_float_equal(run("line 8", SCHEME_ECMP, PATTERN_UNIFORM, 0.3).throughput, 0.3, 0.02);
+	assert_float_equal(run("line 8", SCHEME_ECMP, PATTERN_UNIFORM, 1).throughput, 7 / 16.0,
+			   0.04);
+}
+
+/* One cycle to the other node, and one out of the fabric. */
+static void a_lone_packet_takes_a_cycle_a_link(void **state)
+{
+	assert_float_equal(run("clique 6", SCHEME_ECMP, PATTERN_PERMUTATION, 0.5).latency, 2, 0);
+}
+
+static void hashed_flows_collide_and_sprayed_packets_do_not(void **state)
+{
+	assert_true(run("clos 6 8", SCHEME_ECMP, PATTERN_PERMUTATION, 1).throughput < 0.75);
+	assert_true(run("clos 6 8", SCHEME_KSP, PATTERN_PERMUTATION, 1).throughput > 0.9);
+}
+
+static void check_course(const struct terrain *terrain, const struct course *course,
+			 enum scheme scheme, uint32_t at, uint32_t goal)
+{
+	uint32_t shortest = terrain_hops(terrain, at, goal);
+
+	assert_true(course->length < terrain->max_hops);
+	if (scheme == SCHEME_ECMP || scheme == SCHEME_KSP)
+		assert_in_range(course->length, shortest,
+				shortest + (scheme == SCHEME_KSP ? SIM_SLACK : 0));
+	for (uint32_t i = 0; i < course->length; i++) {
+		const struct channel *channel = &terrain->network->channels[course->channels[i]];
+
+		assert_int_equal(channel->from, at);
+		assert_true(!i || terrain->network->routers[at].forwards);
+		at = channel->to;
+	}
+	assert_int_equal(at, goal);
+}
+
+static void courses_join_their_ends_in_damaged_fabrics(void **state)
+{
+	static const char *const fabrics[] = { "dragonfly 4 2 2", "dragonfly+ 3", "torus 4x5",
+					       "complete-bipartite 8 4 18" };
+	g_autoptr(GRand) rand = g_rand_new_with_seed(1);
+
+	for (size_t i = 0; i < ARRAY_SIZE(fabrics); i++) {
+		struct routed routed __routed_cleanup =
+			routed_generate(fabrics[i], &(struct gen_options){ .remove = 0.02 });
+		g_autofree uint32_t *queued = g_new(uint32_t, routed.network->num_channels);
+		struct terrain terrain __terrain_cleanup;
+
+		assert_int_equal(terrain_init(&terrain, routed.network, SIM_MAX_PATHS, 1), 0);
+		assert_int_equal(!!terrain.num_groups, i < 2);
+		for (uint32_t c = 0; c < routed.network->num_channels; c++)
+			queued[c] = g_rand_int_range(rand, 0, 64);
+		for (uint32_t trial = 0; trial < 5000; trial++) {
+			uint32_t from = g_rand_int_range(rand, 0, routed.network->num_endpoints);
+			uint32_t to = g_rand_int_range(rand, 0, routed.network->num_endpoints);
+			enum scheme scheme = trial % NUM_SCHEMES;
+			struct course course;
+
+			if (i >= 2 && (scheme == SCHEME_VALIANT || scheme == SCHEME_UGAL))
+				continue;
+			course_choose(&course, &terrain, scheme, from, to, queued, rand);
+			check_course(&terrain, &course, scheme, terrain.home[from],
+				     terrain.home[to]);
+		}
+	}
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(ugal_escapes_the_adversary),
+		cmocka_unit_test(ugal_costs_little_under_uniform_traffic_and_valiant_half),
+		cmocka_unit_test(a_bottleneck_limits_the_throughput),
+		cmocka_unit_test(a_lone_packet_takes_a_cycle_a_link),
+		cmocka_unit_test(hashed_flows_collide_and_sprayed_packets_do_not),
+		cmocka_unit_test(courses_join_their_ends_in_damaged_fabrics),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
