@@ -15,8 +15,10 @@ int tables_init(struct tables *tables, const struct network *network)
 
 	*tables = (struct tables){ network };
 	if (network->num_endpoints < 2)
-		return acctopo_fail(-EINVAL, "routes need two endpoints, and the fabric has %u",
-				    network->num_endpoints);
+		return acctopo_fail(
+			-EINVAL,
+			"routes need two endpoints, and the fabric has %u; gen adds some with --hosts",
+			network->num_endpoints);
 	if (targets * network->num_routers > TABLES_MAX_ENTRIES)
 		return acctopo_fail(
 			-E2BIG, "%u tables of %u destinations are past the limit of %llu entries",

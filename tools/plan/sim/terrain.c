@@ -64,8 +64,10 @@ int terrain_init(struct terrain *terrain, const struct network *network, uint32_
 
 	*terrain = (struct terrain){ network, seed, .k = k };
 	if (network->num_endpoints < 2)
-		return acctopo_fail(-EINVAL, "traffic needs two endpoints, and the fabric has %u",
-				    network->num_endpoints);
+		return acctopo_fail(
+			-EINVAL,
+			"traffic needs two endpoints, and the fabric has %u; gen adds some with --hosts",
+			network->num_endpoints);
 	if (routers > SIM_MAX_ROUTERS)
 		return acctopo_fail(-E2BIG, "%u switches are past the model's limit of %u", routers,
 				    SIM_MAX_ROUTERS);

@@ -38,8 +38,8 @@ static const struct specimen {
 	{ "rail 2 3 4 3", TIERED },
 	{ "dragonfly 4 1 2" },
 	{ "dragonfly+ 2" },
-	{ "slimfly 5" },
-	{ "jellyfish 30 4" },
+	{ "slimfly 5", 0, 1 },
+	{ "jellyfish 30 4", 0, 1 },
 	{ "cube-mesh" },
 	{ "complete-bipartite 8 4 18", TIERED },
 };
