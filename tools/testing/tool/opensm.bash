@@ -3,6 +3,11 @@
 # Debian's OpenSM on a private ibsim. All files go to $SUBNET, which the caller sets.
 
 opensm_need() {
+	# The package starts a subnet manager on every port that it finds.
+	if [ ! -x /usr/sbin/opensm ] && compgen -G '/sys/class/infiniband/*' >/dev/null; then
+		echo 'This machine has InfiniBand: install opensm yourself, with its service masked.' >&2
+		return 1
+	fi
 	"$(dirname "${BASH_SOURCE[0]}")/../need.sh" opensm ibsim-utils infiniband-diags jq
 	PATH=$PATH:/usr/sbin
 }
