@@ -178,6 +178,9 @@ static int find_header(struct reader *reader, const struct sheet *sheet, struct 
 	const struct row *header = frame->header;
 	uint32_t cells = header ? header->filled - first_filled(header) : 0;
 
+	/* NumPy's "# a b c", split at blanks. */
+	if (header && !strcmp(header->cells[0], "#") && !frame->row_names)
+		cells--;
 	if (cells >= frame->size && cells <= frame->size + frame->row_names) {
 		frame->header_left = header->filled - frame->size;
 		return 0;
