@@ -2,6 +2,10 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # place, ring and collective on real machines' files.
 
+bats_require_minimum_version 1.5.0
+
+load ../tool/expect
+
 setup() {
 	dgx=$SAMPLES/nvidia-smi/v100-cubemesh-8gpu.txt
 	cd "$BATS_TEST_TMPDIR" || return
@@ -13,6 +17,7 @@ pairs() {
 
 @test "the DGX-1 is the graph that unit/place.c tries every free set of" {
 	acctopo gen cube-mesh 24 >built.json
+	[ "$(pairs "$dgx" | jq length)" = 24 ]
 	[ "$(pairs "$dgx")" = "$(pairs built.json)" ]
 }
 
@@ -25,13 +30,14 @@ pairs() {
 
 @test "an NVSwitch box has one threshold, whether or not its file shows the switches" {
 	for file in nvidia-smi/h100-nv18-8gpu.txt nccl-xml/h200-nvswitch.xml; do
-		acctopo collective "$SAMPLES/$file" --bytes 1T --json |
-			jq -e '.healthy_busbw_gbytes_per_s | round == 450'
+		run -0 acctopo collective "$SAMPLES/$file" --bytes 1T --json
+		holds '.healthy_busbw_gbytes_per_s | round == 450'
 	done
 }
 
 @test "20 whole hosts of Selene share a leaf" {
 	xz -dc "$SAMPLES/ibnetdiscover/selene-compute.txt.xz" >selene
-	acctopo place selene --count 20 --one-per-host --json | jq -e '.diameter == 2'
+	run -0 acctopo place selene --count 20 --one-per-host --json
+	holds '.diameter == 2'
 	[ "$(acctopo place selene --count 100 --one-per-host --to hostfile | sort -u | wc -l)" = 100 ]
 }

@@ -5,6 +5,7 @@
 
 bats_require_minimum_version 1.5.0
 
+load expect
 load slurm
 load stream
 
@@ -23,18 +24,6 @@ setup() {
 
 teardown() {
 	slurm_stop
-}
-
-# fails STATUS TEXT ARGUMENT...: no output, and a message that has TEXT.
-fails() {
-	run --separate-stderr "-$1" acctopo "${@:3}"
-	[ "$output" = '' ]
-	[[ $stderr == *"$2"* ]]
-}
-
-# holds FILTER: of the JSON in $output.
-holds() {
-	jq -e "$1" <<<"$output"
 }
 
 @test "place takes the best-linked GPUs, says why, and prints them for CUDA" {
