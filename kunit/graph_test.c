@@ -4,6 +4,7 @@
 #include <linux/module.h>
 #include <linux/prandom.h>
 
+#include "allocator.h"
 #include "oracle.h"
 
 #define SMALL_NODES 6
@@ -122,6 +123,7 @@ static void add_labelled_graph(struct sample *s, u32 size, u32 mask)
 
 static void every_small_graph_agrees(struct kunit *test)
 {
+	allocator_recycle(true);
 	for (u32 size = 1; size <= SMALL_NODES; size++) {
 		u32 count = 1U << (size * (size - 1) / 2);
 
@@ -201,6 +203,12 @@ static int start_sample(struct kunit *test)
 	return 0;
 }
 
+static void end_sample(struct kunit *test)
+{
+	allocator_recycle(false);
+	KUNIT_EXPECT_EQ(test, acctopo_memory_used(), 0);
+}
+
 static int print_seed(struct kunit_suite *suite)
 {
 	kunit_info(suite, "seed %u\n", seed);
@@ -219,6 +227,7 @@ static struct kunit_suite graph_suite = {
 	.name = "acctopo_graph",
 	.suite_init = print_seed,
 	.init = start_sample,
+	.exit = end_sample,
 	.test_cases = graph_cases,
 };
 kunit_test_suite(graph_suite);

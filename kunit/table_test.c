@@ -3,8 +3,8 @@
 #include <kunit/test.h>
 #include <linux/prandom.h>
 
-#include "../kmod/memory.h"
 #include "../kmod/table.h"
+#include "allocator.h"
 
 #define SEED 1
 #define NUM_KEYS 2000
@@ -145,9 +145,9 @@ static void a_failed_write_changes_nothing(struct kunit *test)
 
 		if (i % 8 == 0)
 			copy_pair(&bench->pairs[1], pair);
-		WRITE_ONCE(current->fail_nth, 1 + draw(bench, 3));
+		allocator_fail_nth(1 + draw(bench, 3));
 		err = write_pair(bench, pair, key, value);
-		WRITE_ONCE(current->fail_nth, 0);
+		allocator_fail_nth(0);
 		KUNIT_ASSERT_TRUE(test, !err || err == -ENOMEM);
 		failures += !!err;
 		if (i % 100 == 99) {

@@ -310,8 +310,21 @@ static void sweep_worker(const char *fault)
 	}
 	tune(fault, "probability", 0);
 	tune(fault, "interval", 1);
+	check(n > 1);
 	printf("# worker, %s: %d failures, %jd retries\n", fault, n - 1,
 	       (intmax_t)(counter(FABRIC, "retries") - retries));
+}
+
+/* Enough parallel links that the worker's array of edges is too large for a slab. */
+static void add_bundle(void)
+{
+	static struct acctopo_update updates[1100];
+
+	for (uint32_t i = 0; i < ARRAY_SIZE(updates); i++) {
+		set_link(&updates[i], 40, 41, ACCTOPO_LINK_UP);
+		updates[i].link.id.ordinal = i;
+	}
+	check_equal(apply(fd, FABRIC, updates, ARRAY_SIZE(updates)), 0);
 }
 
 static void starve_worker(void)
@@ -324,6 +337,7 @@ static void starve_worker(void)
 	aim_at("publish_work");
 	sweep_worker("failslab");
 	check(counter(FABRIC, "retries") > 0);
+	add_bundle();
 	sweep_worker("fail_page_alloc");
 
 	/* While there is no memory at all, the old generation stays and is said to be old. */
