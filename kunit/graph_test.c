@@ -217,10 +217,10 @@ static int print_seed(struct kunit_suite *suite)
 
 static struct kunit_case graph_cases[] = { KUNIT_CASE_PARAM(shapes_have_their_names,
 							    named_gen_params),
-					   KUNIT_CASE(every_small_graph_agrees),
-					   KUNIT_CASE(bounds_are_true_under_a_tiny_budget),
-					   KUNIT_CASE(large_random_graphs_agree),
-					   KUNIT_CASE(odd_tori_agree),
+					   KUNIT_CASE_SLOW(every_small_graph_agrees),
+					   KUNIT_CASE_SLOW(bounds_are_true_under_a_tiny_budget),
+					   KUNIT_CASE_SLOW(large_random_graphs_agree),
+					   KUNIT_CASE_SLOW(odd_tori_agree),
 					   {} };
 
 static struct kunit_suite graph_suite = {

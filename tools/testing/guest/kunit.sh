@@ -5,6 +5,8 @@
 # shellcheck shell=dash disable=SC2154
 
 test_the_kunit_suites_pass() {
+	# Which tests are slow depends on the host.
+	expect_log 'should be marked slow'
 	modprobe acctopo_kunit seed="$SEED"
 	for suite in acctopo_graph acctopo_table; do
 		output=$(cat "/sys/kernel/debug/kunit/$suite/results")

@@ -84,8 +84,9 @@ vm_boot() {
 	depmod -b "$vm_root" "$vm_release"
 	(cd "$vm_root" && find . | cpio --quiet -o -H newc -R 0:0) >"$vm_work/initramfs"
 
-	timeout --foreground "${VM_TIMEOUT:-0}" qemu-system-x86_64 "${machine[@]}" -smp 2 -nodefaults \
-		-display none -no-reboot -nic none -kernel "$vm_kernel/vmlinuz" \
+	# The older machine computes its interrupt routes in ACPI code, for a minute under KASAN.
+	timeout --foreground "${VM_TIMEOUT:-0}" qemu-system-x86_64 "${machine[@]}" -smp 2 \
+		-machine q35 -nodefaults -display none -no-reboot -nic none -kernel "$vm_kernel/vmlinuz" \
 		-initrd "$vm_work/initramfs" -append "$arguments" \
 		-chardev "stdio,id=terminal,signal=${VM_SIGNAL:-on}" -serial chardev:terminal \
 		-serial "file:$log" "${vm_options[@]}" || echo "QEMU ended with status $?" >&2

@@ -147,7 +147,8 @@ if [ "$KERNEL" = debug ]; then
 	scan_for_leaks
 	stty raw </dev/ttyS3
 	# tar would believe the size of these files, which is zero.
-	cp -r /sys/kernel/debug/gcov /tmp && (cd /tmp/gcov && find . -name '*.gcda' | tar czT -) >/dev/ttyS3
+	cp -r /sys/kernel/debug/gcov /tmp
+	(cd /tmp/gcov && find . -name '*.gcda' -exec tar cz {} +) >/dev/ttyS3 || status=1
 fi
 echo "1..$count"
 exit $status
