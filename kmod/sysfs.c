@@ -31,6 +31,9 @@ static ssize_t generation_show(struct device *dev, struct device_attribute *attr
 	/* This waits only while directories are made and removed, never for analysis. */
 	err = wait_event_killable(fabric->wait,
 				  (shown = atomic64_read_acquire(&fabric->publisher.shown)));
+	/* A deleted fabric loses its directories first, so it is of no generation. */
+	if (acctopo_fabric_is_dead(fabric))
+		return -ENODEV;
 	return err ?: sysfs_emit(buf, "%llu\n", shown);
 }
 static DEVICE_ATTR_RO(generation);
