@@ -152,7 +152,7 @@ static void measure(struct comparison *c, const struct offer *o, struct plot_poi
 
 	add_row(c, o, words->str, &f, point->y);
 	g_array_append_vals(c->series, &(struct plot_series){ o->kind, point, 1 }, 1);
-	json = json_pack("{ss ss ss si si so}", "family", o->spec.family->name, "kind", o->kind,
+	json = json_pack("{ss,ss,ss,si,si,so}", "family", o->spec.family->name, "kind", o->kind,
 			 "gen", words->str, "ports", o->ports, "cables", o->cables + o->endpoints,
 			 "cost", c->args->priced ? json_real(o->cost) : json_null());
 	json_object_update_new(json, figures_json(&f, false));
@@ -217,7 +217,7 @@ static int run_compare(int argc, char **argv)
 	else
 		table_print(c.table);
 	if (options.json)
-		json_print(json_pack("{sO sO}", "designs", designs, "impossible", impossible));
+		json_print(json_pack("{sO,sO}", "designs", designs, "impossible", impossible));
 	else if (kinds->len)
 		say("Not with so few ports, or past the limits: %s", kinds->str);
 	return series->len ? EXIT_FINE : EXIT_FINDING;

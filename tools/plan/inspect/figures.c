@@ -54,7 +54,7 @@ void figures_clear(struct figures *figures)
 
 json_t *bounds_json(struct bounds bounds)
 {
-	return json_pack("{sI sI}", "lower", (json_int_t)bounds.lower, "upper",
+	return json_pack("{sI,sI}", "lower", (json_int_t)bounds.lower, "upper",
 			 (json_int_t)bounds.upper);
 }
 
@@ -62,7 +62,7 @@ static json_t *distances_json(const struct distances *d)
 {
 	if (d->members < 2)
 		return json_null();
-	return json_pack("{so sf sb}", "diameter", bounds_json(d->diameter), "mean", d->mean,
+	return json_pack("{so,sf,sb}", "diameter", bounds_json(d->diameter), "mean", d->mean,
 			 "mean_is_estimate", d->sampled > 0);
 }
 
@@ -90,7 +90,7 @@ json_t *figures_json(const struct figures *f, bool sides)
 	json_object_set_new(bisection, "over",
 			    json_string(f->bisection.over_switches ? "switches" : "endpoints"));
 	json_object_set_new(bisection, "mbps", cut_json(f->net, &f->bisection.mbps, sides));
-	return json_pack("{si si si sI s{so so} so}", "size", f->net->num_nodes, "switches",
+	return json_pack("{si,si,si,sI,s{so,so},so}", "size", f->net->num_nodes, "switches",
 			 f->switches.members, "endpoints", f->endpoints.members, "links",
 			 (json_int_t)f->links, "distances", "switches",
 			 distances_json(&f->switches), "endpoints", distances_json(&f->endpoints),

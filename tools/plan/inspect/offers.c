@@ -53,22 +53,22 @@ static void keep_if_cheaper(struct search *s, struct offer o)
 		s->best = o;
 }
 
-static void consider(struct search *s, struct spec spec, struct wiring w)
+static void consider(struct search *s, struct spec design, struct wiring w)
 {
 	struct gen_options how = { .set_hosts = true, .width = s->width };
 	struct outline outline;
 	uint32_t ports;
 
-	if (spec.family->flaw(&spec) || w.upper_degree > s->radix)
+	if (design.family->flaw(&design) || w.upper_degree > s->radix)
 		return;
-	outline = spec_outline(&spec, &how);
+	outline = spec_outline(&design, &how);
 	how.hosts = ceil(s->demand->endpoints / outline.leaves);
-	if (how.hosts > most_hosts(s, w.degree, w.balanced) || !spec_fits(&spec, &how))
+	if (how.hosts > most_hosts(s, w.degree, w.balanced) || !spec_fits(&design, &how))
 		return;
-	if (spec.family == &family_dragonfly)
-		spec.values[1] = how.hosts;
+	if (design.family == &family_dragonfly)
+		design.values[1] = how.hosts;
 	ports = MAX(w.degree * s->width + how.hosts, w.upper_degree * s->width);
-	keep_if_cheaper(s, (struct offer){ .spec = spec,
+	keep_if_cheaper(s, (struct offer){ .spec = design,
 					   .how = how,
 					   .endpoints = outline.leaves * how.hosts,
 					   .switches = outline.nodes,

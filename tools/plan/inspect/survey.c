@@ -98,21 +98,21 @@ static json_t *degrees_json(const struct degrees *d)
 {
 	if (d->min > d->max)
 		return json_null();
-	return json_pack("{si sf si}", "min", d->min, "mean", d->mean, "max", d->max);
+	return json_pack("{si,sf,si}", "min", d->min, "mean", d->mean, "max", d->max);
 }
 
 static json_t *moore_json(const struct moore *moore)
 {
 	if (!moore->bound)
 		return json_null();
-	return json_pack("{si si so sf}", "degree", moore->degree, "diameter", moore->diameter,
+	return json_pack("{si,si,so,sf}", "degree", moore->degree, "diameter", moore->diameter,
 			 "bound", json_real(moore->bound) ?: json_null(), "share",
 			 moore->nodes / moore->bound);
 }
 
 static json_t *recognition_json(const struct net *net, const struct recognition *r)
 {
-	return json_pack("{si ss ss so sO so so si si si so}", "id", net->nodes[0]->id, "family",
+	return json_pack("{si,ss,ss,so,sO,so,so,si,si,si,so}", "id", net->nodes[0]->id, "family",
 			 r->family, "title", r->title, "aliases", texts_json(r->aliases),
 			 "parameters", r->parameters, "missing_links", pairs_json(net, r->missing),
 			 "extra_links", pairs_json(net, r->extra), "unnamed_missing_links",
@@ -129,7 +129,7 @@ json_t *survey_json(const struct survey *s)
 	json_object_update_new(json, figures_json(&s->figures, true));
 	json_object_update_new(
 		json,
-		json_pack("{s{so so} so so so so so}", "degrees", "switches",
+		json_pack("{s{so,so},so,so,so,so,so}", "degrees", "switches",
 			  degrees_json(&s->switches), "endpoints", degrees_json(&s->endpoints),
 			  "moore", moore_json(&s->moore), "edge_connectivity",
 			  s->weak.connectivity.upper ? bounds_json(s->weak.connectivity) :

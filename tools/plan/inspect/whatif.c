@@ -224,19 +224,19 @@ static void report_outage(struct whatif *w, uint32_t component, const struct par
 		print_outage(w, &before, &o);
 	json_array_extend(json_object_get(w->json, "cut_off"), cut_off);
 	json_array_append_new(components,
-			      json_pack("{si so so}", "id", net->nodes[0]->id, "before",
+			      json_pack("{si,so,so}", "id", net->nodes[0]->id, "before",
 					figures_json(&before, false), "after",
 					o.net ? figures_json(&o.figures, false) : json_null()));
 }
 
 static json_t *spread_json(const struct trials *t, const struct spread *s)
 {
-	return json_pack("{sf sf sf}", "min", s->min, "mean", s->sum / t->count, "max", s->max);
+	return json_pack("{sf,sf,sf}", "min", s->min, "mean", s->sum / t->count, "max", s->max);
 }
 
 static json_t *trials_json(const struct trials *t)
 {
-	return json_pack("{sf si si si so s{so so} so sb s{so so}}", "share", t->share, "links",
+	return json_pack("{sf,si,si,si,so,s{so,so},so,sb,s{so,so}}", "share", t->share, "links",
 			 t->links, "trials", t->count, "trials_with_cut_off", t->count_with_cut_off,
 			 "endpoints_cut_off", spread_json(t, &t->endpoints_cut_off), "diameter",
 			 "lower", spread_json(t, &t->diameter_lower), "upper",
@@ -289,7 +289,7 @@ static void report_trials(struct whatif *w, const struct parts *after)
 		trials_row(table, &t);
 	}
 	json_object_set_new(w->json, "random",
-			    json_pack("{si so so}", "id", net->nodes[0]->id, "before",
+			    json_pack("{si,so,so}", "id", net->nodes[0]->id, "before",
 				      figures_json(&before, false), "shares", shares));
 	if (options.json) {
 		scols_unref_table(table);
@@ -346,7 +346,7 @@ static int run_whatif(int argc, char **argv)
 	net = net_new(w.fabric);
 	w.parts = parts_of(net);
 	w.touched = g_new0(bool, w.parts.count);
-	w.json = json_pack("{s[] s[] s[] s[] sn}", "cut_links", "failed_nodes", "cut_off",
+	w.json = json_pack("{s[],s[],s[],s[],sn}", "cut_links", "failed_nodes", "cut_off",
 			   "components", "random");
 	for (uint32_t i = 0; i < w.args.cuts->len; i += 2)
 		cut(&w, w.args.cuts->pdata[i], w.args.cuts->pdata[i + 1]);
