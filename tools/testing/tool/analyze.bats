@@ -5,8 +5,8 @@
 
 bats_require_minimum_version 1.5.0
 
-# Progress starts in a program's second second, so the input comes late. The shell holds it
-# back from when analyze opens it, however long that takes.
+# Progress starts once a program has run for a second, so the input comes late: the wait counts
+# from when analyze opens it.
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return
 	acctopo gen jellyfish 4000 6 >graph.json
