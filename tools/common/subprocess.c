@@ -57,12 +57,15 @@ static char *last_line(int fd)
 
 static int explain(const char *program, int status, const int *fds)
 {
-	g_autofree char *said = last_line(fds[STDERR_FILENO]) ?: last_line(fds[STDOUT_FILENO]);
+	g_autofree char *said = last_line(fds[STDERR_FILENO]);
 
 	if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXFSZ)
 		return acctopo_fail(-EIO, "%s wrote more than %u MiB", program, MAX_OUTPUT >> 20);
 	if (WIFSIGNALED(status))
-		return acctopo_fail(-EIO, "%s died: %s", program, g_strsignal(WTERMSIG(status)));
+		return acctopo_fail(-EIO, "%s died: %s%s%s", program, g_strsignal(WTERMSIG(status)),
+				    said ? ", after: " : "", said ?: "");
+	/* nvidia-smi complains on its standard output. */
+	said = said ?: last_line(fds[STDOUT_FILENO]);
 	return acctopo_fail(-EIO, "%s exited with %d%s%s", program, WEXITSTATUS(status),
 			    said ? ": " : "", said ?: "");
 }

@@ -76,7 +76,7 @@ test_nothing_is_loaded_from_a_tool_that_fails_dies_or_hangs() {
 	acctopo discover nvidia-smi
 	generation=$(cat "$SYS/nvlink/generation")
 	fails 'echo GPU is lost >&2; exit 15' 'exited with 15: GPU is lost'
-	fails 'kill -9 $$' 'died: Killed'
+	fails 'echo oops >&2; kill -9 $$' 'died: Killed, after: oops'
 	fails 'sleep 999 & echo $! >child; wait' 'did not finish in 5 s'
 	eventually sh -c "! grep -q sleeping /proc/$(cat child)/status"
 	same "$(acctopo discover nvidia-smi --timeout 1 --json |
