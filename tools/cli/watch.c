@@ -7,6 +7,7 @@
 #include "common/input.h"
 #include "common/output.h"
 #include "common/when.h"
+#include "watch/causes.h"
 #include "watch/describe.h"
 #include "watch/labels.h"
 
@@ -19,13 +20,11 @@ enum {
 struct watch {
 	struct labels labels;
 	uint64_t next_seq;
-	/* Of the generation under way: its component events, and how many others it has. */
+	/* Of the generation under way: its component events, and the others that await telling. */
 	GArray *changes;
-	uint64_t causes;
+	GArray *causes;
 	/* Events were lost in it, so its effect is not known. */
 	bool partial;
-	/* Its first line, held back so that a lone cause shares a line with its effect. */
-	char *held;
 };
 
 static const struct argp_option watch_options[] = {
@@ -66,11 +65,16 @@ static void print_json(const struct acctopo_event *event, const char *type, json
 	json_print(json);
 }
 
-static void release_held(struct watch *watch)
+/* Print the causes so far. Returns whether there was just one, which then ends in @effect. */
+static bool tell_causes(struct watch *watch, const char *effect)
 {
-	if (watch->held)
-		say("%s", watch->held);
-	g_clear_pointer(&watch->held, g_free);
+	g_autoptr(GPtrArray) lines = causes_lines(watch->causes, &watch->labels);
+	bool lone = effect && lines->len == 1;
+
+	for (guint i = 0; i < lines->len; i++)
+		say("%s%s%s", (char *)lines->pdata[i], lone ? ": " : "", lone ? effect : "");
+	g_array_set_size(watch->causes, 0);
+	return lone;
 }
 
 static json_t *json_port(uint32_t port)
@@ -97,20 +101,13 @@ static void print_state_json(const struct acctopo_event *event, const char *type
 
 static void on_state(struct watch *watch, const struct acctopo_event *event, const char *type)
 {
-	const struct acctopo_link_id *id = &event->state.id;
-	uint32_t port = event->type == ACCTOPO_EVENT_NODE ? ACCTOPO_NO_PORT : id->a_port;
-	g_autofree char *a = labels_port(&watch->labels, id->a, port);
-	g_autofree char *b = labels_port(&watch->labels, id->b, id->b_port);
-	g_autofree char *text = describe_event(event, a, b);
-	g_autofree char *time = when_stamp(event->time_ns);
+	if (options.json) {
+		g_autofree char *text = describe_event(event, &watch->labels, false);
 
-	release_held(watch);
-	if (options.json)
 		print_state_json(event, type, text);
-	else if (watch->causes++)
-		say("%s %s", time, text);
-	else
-		watch->held = g_strdup_printf("%s %s", time, text);
+	} else {
+		g_array_append_vals(watch->causes, event, 1);
+	}
 }
 
 static json_t *json_component(const struct acctopo_component *c)
@@ -143,20 +140,17 @@ static void on_generation(struct watch *watch, const struct acctopo_event *event
 					  g_strdup_printf("now %u component%s", counts->components,
 							  plural(counts->components)) :
 					  describe_effect(watch->changes);
+	bool eventful = watch->causes->len || watch->changes->len || watch->partial;
 
 	if (options.json)
 		print_json(event, "generation",
 			   json_pack("{si, si, si, si, ss}", "node_count", counts->nodes,
 				     "link_count", counts->links, "links_down", counts->links_down,
 				     "component_count", counts->components, "message", effect));
-	else if (watch->held)
-		say("%s: %s", watch->held, effect);
-	else if (watch->causes || watch->changes->len || watch->partial)
+	else if (eventful && !tell_causes(watch, effect))
 		say("%s generation %llu: %s", time, event->generation, effect);
 
-	g_clear_pointer(&watch->held, g_free);
 	g_array_set_size(watch->changes, 0);
-	watch->causes = 0;
 	watch->partial = false;
 }
 
@@ -168,7 +162,7 @@ static void on_gap(struct watch *watch, const struct acctopo_event *event)
 	json_int_t count = event->seq - watch->next_seq;
 
 	first.seq = watch->next_seq;
-	release_held(watch);
+	tell_causes(watch, NULL);
 	watch->partial = true;
 	if (options.json)
 		print_json(&first, "lost", json_pack("{sI}", "count", count));
@@ -221,7 +215,8 @@ static int run_watch(int argc, char **argv)
 {
 	g_autoptr(GArray)
 		changes = g_array_new(FALSE, FALSE, sizeof(struct acctopo_component_event));
-	struct watch watch = { .changes = changes };
+	g_autoptr(GArray) causes = g_array_new(FALSE, FALSE, sizeof(struct acctopo_event));
+	struct watch watch = { .changes = changes, .causes = causes };
 	unsigned int flags = 0;
 	int fd;
 
@@ -233,7 +228,7 @@ static int run_watch(int argc, char **argv)
 	labels_refresh(&watch.labels, fd, input_fabric_name());
 	follow(&watch, fd);
 
-	release_held(&watch);
+	tell_causes(&watch, NULL);
 	labels_clear(&watch.labels);
 	close(fd);
 	warning("fabric '%s' was deleted", input_fabric_name());

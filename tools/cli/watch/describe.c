@@ -19,9 +19,12 @@ const char *describe_state(const struct acctopo_event *event, unsigned int state
 	return word ?: "unknown";
 }
 
-char *describe_event(const struct acctopo_event *event, const char *a, const char *b)
+char *describe_event(const struct acctopo_event *event, const struct labels *labels, bool both_ends)
 {
 	const struct acctopo_state_event *state = &event->state;
+	uint32_t port = event->type == ACCTOPO_EVENT_NODE ? ACCTOPO_NO_PORT : state->id.a_port;
+	g_autofree char *a = labels_port(labels, state->id.a, port);
+	g_autofree char *b = labels_port(labels, state->id.b, state->id.b_port);
 	const char *now = describe_state(event, state->now);
 	GString *text = g_string_new(a);
 
@@ -31,7 +34,7 @@ char *describe_event(const struct acctopo_event *event, const char *a, const cha
 	} else if (event->type == ACCTOPO_EVENT_PORT && state->cabled) {
 		bool down = state->now == ACCTOPO_PORT_INACTIVE;
 
-		g_string_append_printf(text, down ? " - %s" : " (to %s)", b);
+		g_string_append_printf(text, down || both_ends ? " - %s" : " (to %s)", b);
 		now = down ? "down" : now;
 	}
 
