@@ -96,10 +96,10 @@ test_json_has_every_event_in_order() {
 test_a_slow_watcher_says_what_it_missed() {
 	watch_start
 	kill -STOP $watcher
-	echo '{"num_nodes": 3000, "edges": []}' | acctopo load -
+	echo '{"num_nodes": 5000, "edges": []}' | acctopo load -
 	kill -CONT $watcher
 	told 'missed [0-9]+ events'
-	told 'generation [0-9]+: now 3000 components'
+	told 'generation [0-9]+: now 5000 components'
 }
 
 test_it_sleeps_while_nothing_happens_and_ends_with_its_fabric() {
