@@ -9,7 +9,8 @@
 #include "trunk.h"
 
 #define BATCH 64
-/* An estimate gets this share of the effort that the exact figure would have been allowed. */
+/* The shares of the effort that the exact figure and an estimate get: a visit here is dear. */
+#define EXACT_SHARE 4
 #define SAMPLE_SHARE 32
 
 /* Bit i of a word stands for source i of the batch. */
@@ -160,8 +161,8 @@ static struct distances sweep_trunk(const struct trunk *t, uint64_t effort)
 		if (t->weight[sources[i]])
 			sources[count++] = sources[i];
 	}
-	while (done < count &&
-	       (s.work <= effort / SAMPLE_SHARE || (double)s.work / done * count <= effort)) {
+	while (done < count && (s.work <= effort / SAMPLE_SHARE ||
+				(double)s.work / done * count <= effort / EXACT_SHARE)) {
 		progress("measuring distances: from %u of %u nodes", done, count);
 		run_batch(&s, sources + done, MIN(count - done, BATCH));
 		done = MIN(done + BATCH, count);

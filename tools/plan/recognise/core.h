@@ -63,10 +63,11 @@ bool could_remain(const struct net *net, double nodes, double links);
 struct recognition *recognition_judge(struct recognition *r, const struct net *net);
 /*
  * Compare every link with a blueprint, in which node v has @position[v], and judge the result.
- * Links are named only between the nodes that @sure marks, unless that is NULL.
+ * Links are named only between the nodes that @deduced marks, unless that is NULL, and
+ * that fit nowhere else as well.
  */
 struct recognition *recognition_fit(const struct net *net, const struct blueprint *blueprint,
-				    const uint32_t *position, const bool *sure);
+				    const uint32_t *position, const bool *deduced);
 /* Where each node is in the blueprint of @spec, to g_free(); NULL if they are not isomorphic. */
 uint32_t *match_blueprint(const struct net *net, const struct spec *spec);
 

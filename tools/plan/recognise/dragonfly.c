@@ -102,6 +102,29 @@ static bool join_pieces(const struct net *net, int32_t *sets, const struct desig
 	return joined;
 }
 
+/*
+ * A stray link can lie in as many triangles as a true one, so move each switch to the group that
+ * has most of its neighbours. False if that makes a group too large.
+ */
+static bool follow_neighbours(const struct net *net, uint32_t *group, const struct design *d)
+{
+	g_autofree uint32_t *count = g_new0(uint32_t, d->groups);
+
+	for (uint32_t v = 0; v < net->num_nodes; v++) {
+		net_for_each_arc(arc, net, v)
+			count[group[net->to[arc]]]++;
+		net_for_each_arc(arc, net, v)
+			if (count[group[net->to[arc]]] > MAX(count[group[v]], 1))
+				group[v] = group[net->to[arc]];
+		net_for_each_arc(arc, net, v)
+			count[group[net->to[arc]]] = 0;
+	}
+	for (uint32_t v = 0; v < net->num_nodes; v++)
+		if (++count[group[v]] > d->group_size)
+			return false;
+	return true;
+}
+
 static uint32_t *find_groups(const struct net *net, const GArray *evidence, const struct design *d)
 {
 	g_autofree uint32_t *group = new_nones(net->num_nodes);
@@ -123,7 +146,9 @@ static uint32_t *find_groups(const struct net *net, const GArray *evidence, cons
 			group[root] = count++;
 		group[v] = group[root];
 	}
-	return count == d->groups ? g_steal_pointer(&group) : NULL;
+	if (count != d->groups || !follow_neighbours(net, group, d))
+		return NULL;
+	return g_steal_pointer(&group);
 }
 
 struct audit {

@@ -125,9 +125,64 @@ struct recognition *recognition_judge(struct recognition *r, const struct net *n
 	return NULL;
 }
 
-struct recognition *recognition_fit(const struct net *net, const struct blueprint *blueprint,
-				    const uint32_t *position, const bool *sure)
+/* How many links of @v would be the design's if it traded places with whatever is at @place. */
+static uint32_t count_fitting(const struct net *net, const struct net *design,
+			      const uint32_t *position, uint32_t v, uint32_t place)
 {
+	uint32_t count = 0;
+
+	net_for_each_arc(arc, net, v) {
+		uint32_t far = position[net->to[arc]];
+
+		count += net_arc(design, place, far == place ? position[v] : far) != NET_NONE;
+	}
+	return count;
+}
+
+/* If @v could trade places, at no cost, so that its extra link to @far is right, doubt both. */
+static void doubt_trades(const struct net *net, const struct net *design, const uint32_t *position,
+			 const uint32_t *occupant, uint32_t v, uint32_t far, bool *sure)
+{
+	uint32_t here = count_fitting(net, design, position, v, position[v]);
+
+	net_for_each_arc(arc, design, position[far]) {
+		uint32_t there = design->to[arc], w = occupant[there];
+
+		if (w == NET_NONE ||
+		    count_fitting(net, design, position, v, there) +
+				    count_fitting(net, design, position, w, position[v]) <
+			    here + count_fitting(net, design, position, w, there))
+			continue;
+		sure[v] = false;
+		sure[w] = false;
+	}
+}
+
+static bool *find_sure(const struct net *net, const struct net *design, const uint32_t *position,
+		       const uint32_t *occupant, const bool *deduced)
+{
+	bool *sure = g_new(bool, net->num_nodes);
+	/* With more extra links than this, the fit is refused anyway. */
+	uint32_t left = 2 * MAX(design->num_arcs / 2 / EXTRA_SHARE, 2);
+
+	for (uint32_t v = 0; v < net->num_nodes; v++)
+		sure[v] = !deduced || deduced[v];
+	for (uint32_t v = 0; v < net->num_nodes; v++) {
+		net_for_each_arc(arc, net, v) {
+			if (!left ||
+			    net_arc(design, position[v], position[net->to[arc]]) != NET_NONE)
+				continue;
+			left--;
+			doubt_trades(net, design, position, occupant, v, net->to[arc], sure);
+		}
+	}
+	return sure;
+}
+
+struct recognition *recognition_fit(const struct net *net, const struct blueprint *blueprint,
+				    const uint32_t *position, const bool *deduced)
+{
+	g_autofree bool *sure = NULL;
 	g_autofree uint32_t *occupant = new_nones(blueprint->num_nodes);
 	struct net *design __net_cleanup = NULL;
 	struct recognition *r;
@@ -139,6 +194,7 @@ struct recognition *recognition_fit(const struct net *net, const struct blueprin
 		occupant[position[v]] = v;
 	}
 	design = net_of(blueprint->num_nodes, blueprint->pairs);
+	sure = find_sure(net, design, position, occupant, deduced);
 	r = recognition_new();
 	for (uint32_t v = 0; v < net->num_nodes; v++) {
 		net_for_each_arc(arc, net, v) {
@@ -148,7 +204,7 @@ struct recognition *recognition_fit(const struct net *net, const struct blueprin
 				continue;
 			if (net_arc(design, position[v], position[w]) != NET_NONE)
 				kept++;
-			else if (!sure || (sure[v] && sure[w]))
+			else if (sure[v] && sure[w])
 				add_pair(r->extra, v, w);
 			else
 				r->unnamed_extra++;
@@ -156,7 +212,7 @@ struct recognition *recognition_fit(const struct net *net, const struct blueprin
 		net_for_each_arc(arc, design, position[v]) {
 			uint32_t w = occupant[design->to[arc]];
 
-			if (w != NET_NONE && w > v && (!sure || (sure[v] && sure[w])) &&
+			if (w != NET_NONE && w > v && sure[v] && sure[w] &&
 			    net_arc(net, v, w) == NET_NONE)
 				add_pair(r->missing, v, w);
 		}

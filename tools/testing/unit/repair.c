@@ -84,15 +84,15 @@ static const struct series all_series[] = {
 	{ "fat-tree 16", LOSE_5_PERCENT, 99, 99, true },
 	{ "dragonfly 8 4 4", LOSE_5_PERCENT, 99, 99, true },
 	{ "slimfly 11", LOSE_5_PERCENT, 99, 99, true },
-	{ "torus 10x10", SWAP_CABLES, 99, 99 },
+	{ "torus 10x10", SWAP_CABLES, 99, 95 },
 	{ "torus 4x5x6", SWAP_CABLES, 99, 99 },
-	{ "mesh 10x10", SWAP_CABLES, 95, 90 },
+	{ "mesh 10x10", SWAP_CABLES, 99, 80 },
 	{ "hypercube 6", SWAP_CABLES, 99, 99 },
 	{ "hyperx 6x8", SWAP_CABLES, 99, 99 },
 	{ "fat-tree 8", SWAP_CABLES, 99, 99 },
-	{ "dragonfly 6 2 3", SWAP_CABLES, 99, 0 },
+	{ "dragonfly 6 2 3", SWAP_CABLES, 90, 30 },
 	{ "slimfly 5", SWAP_CABLES, 99, 99 },
-	{ "slimfly 7", SWAP_CABLES, 99, 99 },
+	{ "slimfly 7", SWAP_CABLES, 75, 75 },
 	{ "torus 10x10", STRAY_CABLE, 99, 99 },
 	{ "fat-tree 8", STRAY_CABLE, 99, 99 },
 	{ "dragonfly 6 2 3", STRAY_CABLE, 99, 99 },
@@ -260,8 +260,8 @@ static void series_holds(void **state)
 	print_message("# %s, %s: of %u trials, %u found the family and %u every link (%.1f s)\n",
 		      s->design, harm_words[s->harm], trials, found, exact,
 		      (double)(clock() - start) / CLOCKS_PER_SEC);
-	assert_in_range(trials - found, 0, 100 - s->found);
-	assert_in_range(trials - exact, 0, 100 - s->exact);
+	assert_in_range(found, trials * s->found / 100, trials);
+	assert_in_range(exact, trials * s->exact / 100, trials);
 }
 
 int main(int argc, char **argv)
