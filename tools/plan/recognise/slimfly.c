@@ -8,6 +8,9 @@
 #include "common/progress.h"
 #include "core.h"
 
+/* What one repair gets wrong is light damage for the next. */
+#define REPAIRS 4
+
 /* For each node w, to how many of its neighbours @v has no short way but through w. */
 static void count_needs(const struct net *net, uint32_t v, uint32_t *ways, uint32_t *needs)
 {
@@ -134,10 +137,16 @@ static struct recognition *try_field(const struct net *net, const struct spec *s
 	uint32_t q = spec->values[0];
 	struct recognition *r;
 
-	if (could_remain(net, outline.nodes, outline.links))
-		repaired = repair(net, q, 2 * outline.links / outline.nodes);
-	if (repaired)
+	if (!could_remain(net, outline.nodes, outline.links))
+		return NULL;
+	for (int round = 0; round < REPAIRS && !position; round++) {
+		struct net *last __net_cleanup = repaired;
+
+		repaired = repair(last ?: net, q, 2 * outline.links / outline.nodes);
+		if (!repaired)
+			return NULL;
 		position = match_blueprint(repaired, spec);
+	}
 	if (!position)
 		return NULL;
 	blueprint_build(&blueprint, spec, 0);
