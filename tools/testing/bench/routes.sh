@@ -1,6 +1,5 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0 OR MIT
-# Usage: routes.sh [trees|others|selene]...
 # Our tables beside OpenSM's engines, on the same fabrics in ibsim.
 set -euo pipefail
 shopt -s inherit_errexit
@@ -41,7 +40,7 @@ discover() {
 run_engine() {
 	local options=()
 
-	[[ $1 != @(updn|ftree) || ! -s $work/roots ]] || options=(-a "$work/roots")
+	[[ $1 != @(updn|ftree) ]] || options=(-a "$work/roots")
 	if subnet_route "$1" "${options[@]}"; then
 		audit "$SUBNET/opensm-lfts.dump"
 	else
@@ -49,12 +48,12 @@ run_engine() {
 	fi
 }
 
-# compare LABEL NETFILE [ROOTS]: sets $ours and $best. ROOTS matches the top switches' names.
+# compare LABEL NETFILE ROOTS: sets $ours and $best. ROOTS matches the names of the roots.
 compare() {
 	local engine result peak verdict
 
 	discover "$2"
-	acctopo export "$work/fabric" --to json | jq -r --arg roots "${3:-^$}" \
+	acctopo export "$work/fabric" --to json | jq -r --arg roots "$3" \
 		'.nodes[] | select(.name | test($roots)) | .hwid' >"$work/roots"
 	printf '%-26s' "$1"
 	best=
@@ -106,7 +105,7 @@ bench_trees() {
 	at_most 124
 	for seed in 1 2 3 4 5; do
 		# That is 5 of the 256 links between switches.
-		generated "fat-tree 8, 5 cut, seed $seed" ^core fat-tree 8 --remove 0.01953125 --seed $seed
+		generated "fat-tree 8, 5 cut, seed $seed" ^core fat-tree 8 --remove 0.01953125 --seed "$seed"
 		at_most "$best"
 	done
 	if [ -e "$samples/loginoff-2014.txt" ]; then
@@ -119,9 +118,9 @@ bench_trees() {
 
 bench_others() {
 	heading 'Fabrics that are no trees, with no target'
-	generated 'torus 6x6' '' torus 6x6 --hosts 2
-	generated 'dragonfly 4 2 2' '' dragonfly 4 2 2
-	generated 'slimfly 5' '' slimfly 5 --hosts 2
+	generated 'torus 6x6' '^sw0$' torus 6x6 --hosts 2
+	generated 'dragonfly 4 2 2' '^sw0$' dragonfly 4 2 2
+	generated 'slimfly 5' '^sw0$' slimfly 5 --hosts 2
 }
 
 # routing_cpu ENGINE: OpenSM's CPU seconds from the line of its log that starts the routing to
@@ -162,8 +161,7 @@ bench_selene() {
 		missed 'ours is no quicker'
 }
 
-[ $# -gt 0 ] || set -- trees others selene
-for part; do
-	"bench_$part"
-done
+bench_trees
+bench_others
+bench_selene
 exit $status

@@ -10,7 +10,7 @@ load opensm
 setup() {
 	opensm_need
 	cd "$BATS_TEST_TMPDIR" || return
-	SUBNET=$PWD/subnet
+	export SUBNET=$PWD/subnet
 	acctopo gen ring 5 --hosts 1 | subnet_net >net
 	subnet_start net
 	subnet_route minhop

@@ -71,7 +71,7 @@ static void every_form_reads_alike_as_saved_or_pasted(void **state)
 
 		assert_string_equal(got, RIGHT);
 		expect(forms[i], "\n", "\r\n", NULL);
-		expect(forms[i], "\n", "  \n\n    ", NULL);
+		expect(forms[i], "\n", " \x20\n\n    ", NULL);
 		expect(forms[i], " ", "\t", NULL);
 	}
 }
@@ -86,11 +86,11 @@ static void a_port_guid_outweighs_its_lid(void **state)
 
 static void what_is_no_unicast_entry_is_passed_over(void **state)
 {
-	expect("dump_fts.txt", "Info \n", "Info\n0x0000 255 : (path #0 - illegal port)\n", NULL);
+	expect("dump_fts.txt", "Info\x20\n", "Info\n0x0000 255 : (path #0 - illegal port)\n", NULL);
 	expect("opensm.fdbs", "Optimal\n", "Optimal\n0x000a : UNREACHABLE\n", NULL);
-	expect("dump_fts.txt", "dumped \n", "dumped\nMulticast mlids [0xc000-0xc3ff]\n0xc000 x x\n",
-	       NULL);
-	expect("dump_fts.txt", "Info \n", "Info\nibwarn: timeout\n",
+	expect("dump_fts.txt", "dumped\x20\n",
+	       "dumped\nMulticast mlids [0xc000-0xc3ff]\n0xc000 x x\n", NULL);
+	expect("dump_fts.txt", "Info\x20\n", "Info\nibwarn: timeout\n",
 	       "in:4: 'ibwarn: timeout' is no part");
 	expect("opensm-lfts.dump", "'host0'\n", "'host0'\n0x0020 003 # portguid 0x100001\n",
 	       "in:4: LID 0x0020 is of a port that has an entry already; such entries are passed over " RIGHT);

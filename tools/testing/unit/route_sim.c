@@ -16,7 +16,7 @@ static struct trial run(const char *text, enum scheme scheme, enum pattern patte
 	return trial;
 }
 
-static double dragonfly(enum scheme scheme, enum pattern pattern, double load)
+static double carried(enum scheme scheme, enum pattern pattern, double load)
 {
 	return run("dragonfly 4 2 2", scheme, pattern, load).throughput;
 }
@@ -24,20 +24,20 @@ static double dragonfly(enum scheme scheme, enum pattern pattern, double load)
 /* A group's 8 hosts share one global link, or take two of its 7 others each: 1/8 + 7/16 at most. */
 static void ugal_escapes_the_adversary(void **state)
 {
-	double ugal = dragonfly(SCHEME_UGAL, PATTERN_ADVERSARIAL, 1);
+	double ugal = carried(SCHEME_UGAL, PATTERN_ADVERSARIAL, 1);
 
-	assert_float_equal(dragonfly(SCHEME_MINIMAL, PATTERN_ADVERSARIAL, 0.1), 0.1, 0.005);
-	assert_float_equal(dragonfly(SCHEME_MINIMAL, PATTERN_ADVERSARIAL, 1), 0.125, 0.001);
+	assert_float_equal(carried(SCHEME_MINIMAL, PATTERN_ADVERSARIAL, 0.1), 0.1, 0.005);
+	assert_float_equal(carried(SCHEME_MINIMAL, PATTERN_ADVERSARIAL, 1), 0.125, 0.001);
 	assert_true(ugal >= 2 * 0.125 && ugal <= 0.5625);
 }
 
 static void ugal_costs_little_under_uniform_traffic_and_valiant_half(void **state)
 {
-	double minimal = dragonfly(SCHEME_MINIMAL, PATTERN_UNIFORM, 1);
+	double minimal = carried(SCHEME_MINIMAL, PATTERN_UNIFORM, 1);
 
 	assert_true(minimal > 0.9);
-	assert_true(dragonfly(SCHEME_UGAL, PATTERN_UNIFORM, 1) >= 0.9 * minimal);
-	assert_float_equal(dragonfly(SCHEME_VALIANT, PATTERN_UNIFORM, 1), 0.5, 0.05);
+	assert_true(carried(SCHEME_UGAL, PATTERN_UNIFORM, 1) >= 0.9 * minimal);
+	assert_float_equal(carried(SCHEME_VALIANT, PATTERN_UNIFORM, 1), 0.5, 0.05);
 }
 
 /* On a line of 8, 4 nodes send 4/7 of their packets over the middle link. */
