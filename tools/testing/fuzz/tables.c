@@ -9,7 +9,7 @@
 
 int LLVMFuzzerTestOneInput(const char *data, size_t size);
 
-static const struct network *subnet(void)
+static const struct network *the_network(void)
 {
 	static struct acctopo_fabric *fabric;
 	static struct network *network;
@@ -41,7 +41,7 @@ static void read_back(const struct tables *tables, bool json)
 	g_autoptr(GString) text = export(tables, json), again = NULL;
 	struct tables copy __tables_cleanup;
 
-	if (tables_init(&copy, subnet()) || tables_read("export", text, NULL, &copy))
+	if (tables_init(&copy, the_network()) || tables_read("export", text, NULL, &copy))
 		g_error("%s\n%s", acctopo_error(), text->str);
 	again = export(&copy, json);
 	g_assert_cmpstr(again->str, ==, text->str);
@@ -66,7 +66,7 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size)
 	g_autoptr(GString) text = g_string_new_len(data, size);
 	struct tables tables __tables_cleanup;
 
-	g_assert_cmpint(tables_init(&tables, subnet()), ==, 0);
+	g_assert_cmpint(tables_init(&tables, the_network()), ==, 0);
 	acctopo_fail(0, "%s", "");
 	if (tables_read("input", text, NULL, &tables)) {
 		g_assert_true(g_str_has_prefix(acctopo_error(), "input:"));
