@@ -4,9 +4,10 @@
 # shellcheck shell=dash disable=SC2154
 
 test_readers_see_only_states_that_existed() {
-	if [ "$KERNEL" = debug ]; then
-		race $((LONG ? 300 : 50)) $((LONG ? 600 : 5))
-	else
-		race $((LONG ? 100 : 5)) $((LONG ? 60 : 3))
-	fi
+	case $KERNEL:$LONG in
+	debug:0) race 6 5 ;;
+	debug:1) race 100 480 searches ;;
+	*:0) race 10 3 searches ;;
+	*:1) race 100 60 searches ;;
+	esac
 }

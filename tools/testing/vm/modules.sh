@@ -14,6 +14,7 @@ kernel=$("$top/tools/testing/vm/kernel.sh" "$name")
 trees=$(realpath -m "${BUILD:-$top/build}/modules/$(basename "$kernel")")
 tree=$trees/product
 flags=-Wframe-larger-than=1024
+goals=(modules)
 
 if [ "$folder" != . ]; then
 	tree=$trees/$(basename "$folder")
@@ -26,8 +27,9 @@ debug)
 	[ "$folder" != . ] || set -- "$@" GCOV_PROFILE=y
 	;;
 arm64)
-	# Only the headers are built, so the kernel's own symbols are not known.
-	set -- "$@" ARCH=arm64 CROSS_COMPILE=aarch64-linux-gnu- KBUILD_MODPOST_WARN=1
+	# Only the headers are built, so there are no symbols to link the objects against.
+	set -- "$@" ARCH=arm64 CROSS_COMPILE=aarch64-linux-gnu-
+	goals=(kmod/acctopo.o kmod/drivers/acctopo_{sim,netdev,rdma}.o)
 	;;
 esac
 
@@ -40,5 +42,5 @@ done
 
 echo "  KMOD $name $folder" >&2
 MAKEFLAGS='' make -s -C "$kernel/build" M="$(realpath "$tree/$folder")" -j"$(nproc)" W=1 \
-	KCFLAGS="-Werror $flags" CONFIG_DEBUG_INFO_BTF_MODULES= "$@" modules >&2
+	KCFLAGS="-Werror $flags" CONFIG_DEBUG_INFO_BTF_MODULES= "$@" "${goals[@]}" >&2
 realpath "$tree/$folder"

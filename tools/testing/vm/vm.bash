@@ -71,10 +71,13 @@ vm_check_log() {
 
 # vm_boot COMMAND: run it in the guest, on this terminal. ACCEL=kvm is faster.
 vm_boot() {
-	local log=$BUILD/logs/$vm_name.log machine=(-accel "tcg,thread=multi" -cpu max)
+	local log=$BUILD/logs/$vm_name.log
+	# A plain CPU, since vector and byte-string instructions are slow to emulate.
+	local machine=(-accel "tcg,thread=multi" -cpu "qemu64,+smap,+smep")
 	# A busy host must not look like a broken clock or a stalled CPU.
 	local arguments="console=ttyS1 console_msg_format=syslog ignore_loglevel printk.devkmsg=on"
 	arguments+=" panic=-1 no_timer_check tsc=reliable rcupdate.rcu_cpu_stall_timeout=300"
+	arguments+=" mitigations=off"
 
 	[ -z "${ACCEL-}" ] || machine=(-accel "$ACCEL" -cpu max)
 	mkdir -p "${log%/*}"

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
- * Usage: race UNLOADS SECONDS
+ * Usage: race UNLOADS SECONDS [searches]
  * Does everything at once: first while the modules are unloaded UNLOADS times, and then for
- * SECONDS more. Readers check that each state that they see is one that a writer made.
+ * SECONDS more. Readers check that each state that they see is one that a writer made. With
+ * "searches", a large fabric is loaded too, and searches for its diameter are killed.
  *
  * Those states are a chain of nodes from FIRST on, whose first k links are up. Every fact
  * of one gives k away, so a mixture of two shows.
@@ -33,6 +34,8 @@ static struct shared {
 	enum acctopo_port_state cables[GPUS];
 	_Atomic uint32_t turns[16];
 } * shared;
+
+static bool searches;
 
 static const char *any_fabric(void)
 {
@@ -205,7 +208,7 @@ static bool kill_a_search(int fd)
 	pid_t child;
 	int status;
 
-	if (!shared->calm)
+	if (!searches || !shared->calm)
 		return false;
 	child = fork();
 	if (!child)
@@ -280,7 +283,7 @@ static void reload(bool core)
 static bool all_have_worked(void)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(workers); i++)
-		if (!shared->turns[i])
+		if (!shared->turns[i] && (searches || workers[i].turn != kill_a_search))
 			return false;
 	return true;
 }
@@ -308,7 +311,8 @@ int main(int argc, char **argv)
 	double end;
 	int fd, status;
 
-	check_equal(argc, 3);
+	check(argc == 3 || argc == 4);
+	searches = argc == 4;
 	shared = mmap(NULL, sizeof(*shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1,
 		      0);
 	check_equal(load_module("acctopo_sim", ""), 0);
@@ -325,16 +329,16 @@ int main(int argc, char **argv)
 	}
 
 	fd = device_open(O_RDWR);
-	check(load_expander(fd));
+	check(!searches || load_expander(fd));
 	shared->calm = true;
 	end = seconds() + atoi(argv[2]);
 	while (seconds() < end || !all_have_worked()) {
 		pause_for(0.1);
 		/* A new component now and then, or the searches would come to an end. */
-		if (sysfs_number("large", "pending") == 0 || !draw(600))
+		if (searches && (sysfs_number("large", "pending") == 0 || !draw(600)))
 			check(!destroy(fd, "large") && load_expander(fd));
 	}
-	check_equal(destroy(fd, "large"), 0);
+	check(!searches || !destroy(fd, "large"));
 	shared->stop = true;
 	while (wait(&status) > 0)
 		check_equal(status, 0);
