@@ -36,7 +36,7 @@ host-needs: plan-needs
 unit-programs: $(call programs,unit)
 
 test-host: host-needs
-	@$(MAKE) --no-print-directory BUILD=$(SANITIZED) CFLAGS='-O1 -g' \
+	@$(MAKE) --no-print-directory $(JOBS) BUILD=$(SANITIZED) CFLAGS='-O1 -g' \
 		VARIANT_FLAGS='$(SANITIZERS)' tools unit-programs
 	@tools/testing/host.sh $(SANITIZED) '$(ONLY)'
 

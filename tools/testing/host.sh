@@ -18,7 +18,7 @@ export G_SLICE=always-malloc
 # shellcheck disable=SC2231 # the pattern is meant to expand
 for file in "$here"/unit/$2.c "$here"/tool/$2.bats; do
 	[ -e "$file" ] || continue
-	echo "# $file"
+	echo "# $file, after $SECONDS s"
 	ran=1
 	case $file in
 	*.c) "$build/unit/$(basename "$file" .c)" ;;

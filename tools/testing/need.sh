@@ -4,6 +4,10 @@
 # Install those of the Debian packages that are missing, and say so.
 set -euo pipefail
 
+# Suites run side by side, and apt takes one caller at a time.
+exec 9<"$0"
+flock 9
+
 missing=()
 for package; do
 	[ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] ||
@@ -17,4 +21,4 @@ root=(env DEBIAN_FRONTEND=noninteractive)
 echo "Installing missing Debian packages: ${missing[*]}" >&2
 "${root[@]}" apt-get -qq update >&2
 "${root[@]}" apt-get -qq -o DPkg::Lock::Timeout=600 install -y \
-	--no-install-recommends "${missing[@]}" >/dev/null
+	--no-install-recommends "${missing[@]}" >/dev/null 9<&-

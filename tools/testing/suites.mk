@@ -8,16 +8,22 @@ AGAIN := $(MAKE) --no-print-directory
 test-programs: host-needs
 	@$(AGAIN) -s $(JOBS) guest-programs
 
-# The host's tests run beside the guests, and each side's report stays in one piece.
+# Two suites run at a time, the longest first, and each one's report stays in one piece.
+SUITES := suite-debug suite-host suite-6.12 suite-fuzz suite-stock suite-6.12-rt
+ALONE := MAKEFLAGS= $(AGAIN) BUILD=$(BUILD)
+
 test: test-programs
-	@$(AGAIN) -k -j2 -Otarget test-kernels test-userspace
+	@$(AGAIN) -k -j2 -Otarget $(SUITES)
 
-.PHONY: test-kernels test-userspace
-test-kernels:
-	@MAKEFLAGS= $(AGAIN) BUILD=$(BUILD) test-guest && $(VM)/coverage.sh
+.PHONY: $(SUITES)
+suite-debug:
+	@$(ALONE) test-guest KERNELS=debug && $(VM)/coverage.sh
 
-test-userspace:
-	@MAKEFLAGS= $(AGAIN) BUILD=$(BUILD) -k test-host test-fuzz
+suite-6.12 suite-stock suite-6.12-rt: suite-%:
+	@$(ALONE) test-guest KERNELS=$*
+
+suite-host suite-fuzz: suite-%:
+	@$(ALONE) test-$*
 
 lint:
 	@tools/testing/lint.sh
@@ -25,4 +31,5 @@ lint:
 	@$(AGAIN) -s $(JOBS) BUILD=$(BUILD)/strict VARIANT_FLAGS=-Werror tools
 
 soak: test-programs
-	@LONG=1 SEED=$${SEED:-$$(date +%j)} VM_TIMEOUT=$${VM_TIMEOUT:-14400} $(AGAIN) test-guest
+	@LONG=1 SEED=$${SEED:-$$(date +%s | cut -c6-)} VM_TIMEOUT=$${VM_TIMEOUT:-14400} \
+		$(AGAIN) -k -j2 -Otarget $(addprefix suite-,$(KERNELS))

@@ -69,6 +69,8 @@ guid() {
 }
 
 test_a_loaded_dump_follows_this_hosts_rdma_ports() {
+	# The RDMA core's remark when it is asked about a card whose cable is out.
+	expect_log 'speed is unknown'
 	cards_up
 	rdma link add rxe0 type rxe netdev eth0
 	modprobe acctopo_rdma fabric=roce

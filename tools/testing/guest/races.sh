@@ -5,9 +5,9 @@
 
 test_readers_see_only_states_that_existed() {
 	case $KERNEL:$LONG in
-	debug:0) race 6 5 ;;
-	debug:1) race 100 480 searches ;;
-	*:0) race 10 3 searches ;;
-	*:1) race 100 60 searches ;;
+	debug:0) race 6 5 0 ;;
+	debug:1) race 100 420 40000 ;;
+	*:0) race 10 3 50000 ;;
+	*:1) race 100 60 50000 ;;
 	esac
 }

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # The worker searches no more than an event calls for, and a long search holds nothing up.
 # kernels: 6.12
+# programs: acctopo-plan
 # shellcheck shell=dash disable=SC2154
 
 # torus FIRST SIDE: the edges of a square one, with ids from FIRST on.
@@ -55,11 +56,7 @@ searching() {
 }
 
 test_an_expander_shows_bounds_and_its_search_holds_nothing_up() {
-	# A ring, and two chords at random from each node: the mean degree is six.
-	awk 'BEGIN {
-		for (i = 0; i < 60000; i++)
-			print i, (i + 1) % 60000 "\n" i, int(rand() * 60000) "\n" i, int(rand() * 60000)
-	}' >graph
+	acctopo gen jellyfish 60000 6 | acctopo export - --to edges | sed 's/[^0-9 ]//g' >graph
 	torus 70000 4 >>graph
 	acctopo load graph
 	shows default component0/size=60000 component0/topology=other component0/diameter=unknown \

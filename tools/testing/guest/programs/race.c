@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
- * Usage: race UNLOADS SECONDS [searches]
+ * Usage: race UNLOADS SECONDS NODES
  * Does everything at once: first while the modules are unloaded UNLOADS times, and then for
- * SECONDS more. Readers check that each state that they see is one that a writer made. With
- * "searches", a large fabric is loaded too, and searches for its diameter are killed.
+ * SECONDS more. Readers check that each state that they see is one that a writer made. Unless
+ * NODES is 0, an expander of that size is loaded too, and searches for its diameter are killed.
  *
  * Those states are a chain of nodes from FIRST on, whose first k links are up. Every fact
  * of one gives k away, so a mixture of two shows.
@@ -35,7 +35,7 @@ static struct shared {
 	_Atomic uint32_t turns[16];
 } * shared;
 
-static bool searches;
+static uint32_t expander;
 
 static const char *any_fabric(void)
 {
@@ -188,16 +188,28 @@ static bool flap(int unused)
 
 static bool load_expander(int fd)
 {
-	const uint32_t nodes = 20000;
+	const uint32_t nodes = expander;
 	struct acctopo_update *updates = calloc(4 * nodes, sizeof(*updates));
+	uint32_t *order = calloc(nodes, sizeof(*order));
 	int err;
 
-	for (uint32_t i = 0; i < nodes; i++)
+	for (uint32_t i = 0; i < nodes; i++) {
 		set_node(&updates[i], i);
-	for (uint32_t i = 0; i < 3 * nodes; i++)
-		set_link(&updates[nodes + i], i % nodes, i < nodes ? (i + 1) % nodes : draw(nodes),
-			 0);
+		order[i] = i;
+	}
+	/* Three cycles at random. With equal degrees no node stands out to settle the diameter. */
+	for (uint32_t cycle = 1; cycle <= 3; cycle++) {
+		for (uint32_t i = nodes - 1; i; i--) {
+			uint32_t j = draw(i + 1), moved = order[j];
+
+			order[j] = order[i];
+			order[i] = moved;
+		}
+		for (uint32_t i = 0; i < nodes; i++)
+			set_link(&updates[cycle * nodes + i], order[i], order[(i + 1) % nodes], 0);
+	}
 	err = create(fd, "large") ?: apply(fd, "large", updates, 4 * nodes);
+	free(order);
 	free(updates);
 	return !err;
 }
@@ -208,7 +220,7 @@ static bool kill_a_search(int fd)
 	pid_t child;
 	int status;
 
-	if (!searches || !shared->calm)
+	if (!expander || !shared->calm)
 		return false;
 	child = fork();
 	if (!child)
@@ -280,12 +292,13 @@ static void reload(bool core)
 	check_equal(load_module("acctopo_sim", ""), 0);
 }
 
-static bool all_have_worked(void)
+/* The name of a worker that has not yet done what it is for, or NULL. */
+static const char *idle_worker(void)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(workers); i++)
-		if (!shared->turns[i] && (searches || workers[i].turn != kill_a_search))
-			return false;
-	return true;
+		if (!shared->turns[i] && (expander || workers[i].turn != kill_a_search))
+			return workers[i].name;
+	return NULL;
 }
 
 static void check_last_reports(int fd)
@@ -311,8 +324,8 @@ int main(int argc, char **argv)
 	double end;
 	int fd, status;
 
-	check(argc == 3 || argc == 4);
-	searches = argc == 4;
+	check_equal(argc, 4);
+	expander = atoi(argv[3]);
 	shared = mmap(NULL, sizeof(*shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1,
 		      0);
 	check_equal(load_module("acctopo_sim", ""), 0);
@@ -329,16 +342,18 @@ int main(int argc, char **argv)
 	}
 
 	fd = device_open(O_RDWR);
-	check(!searches || load_expander(fd));
+	check(!expander || load_expander(fd));
 	shared->calm = true;
 	end = seconds() + atoi(argv[2]);
-	while (seconds() < end || !all_have_worked()) {
+	while (seconds() < end || idle_worker()) {
+		if (seconds() > end + 120 && idle_worker())
+			errx(1, "there were no %s", idle_worker());
 		pause_for(0.1);
 		/* A new component now and then, or the searches would come to an end. */
-		if (searches && (sysfs_number("large", "pending") == 0 || !draw(600)))
+		if (expander && (sysfs_number("large", "pending") == 0 || !draw(600)))
 			check(!destroy(fd, "large") && load_expander(fd));
 	}
-	check(!searches || !destroy(fd, "large"));
+	check(!expander || !destroy(fd, "large"));
 	shared->stop = true;
 	while (wait(&status) > 0)
 		check_equal(status, 0);
