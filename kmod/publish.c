@@ -12,7 +12,7 @@
 #define PACE_CREDIT_NS (NSEC_PER_SEC / 2)
 #define PACE_MIN_RUN_NS (NSEC_PER_MSEC / 2)
 #define RETRY_NS (NSEC_PER_SEC / 10)
-/* Components up to this size are searched first, so that a large one cannot starve them. */
+/* Components up to this size have a budget of their own, which a large one cannot use up. */
 #define SMALL 2048
 
 enum {
@@ -152,20 +152,17 @@ static int search_component(struct search *search, u32 index)
 	return err;
 }
 
-/* Spend the quick budget on the components that are new, which no other snapshot holds. */
-static void narrow_quickly(struct search *search, struct acctopo_snapshot *snapshot)
+/* Spend a budget on the components that are new, which no other snapshot holds. */
+static void narrow_quickly(struct search *search, bool small)
 {
+	const struct acctopo_snapshot *snapshot = search->snapshot;
 	int err = 0;
 
-	search->snapshot = snapshot;
-	search->budget.left = ACCTOPO_BUDGET_QUICK;
-	for (int large = 0; large < 2; large++)
-		for (u32 i = 0; i < snapshot->counts.components && !err; i++)
-			if ((snapshot->graph.components[i].size > SMALL) == large &&
-			    needs_search(snapshot, i) &&
-			    refcount_read(&snapshot->diameters[i]->ref) == 1)
-				err = search_component(search, i);
-	settle(snapshot);
+	search->budget.left = small ? ACCTOPO_BUDGET_QUICK : ACCTOPO_BUDGET_BRIEF;
+	for (u32 i = 0; i < snapshot->counts.components && !err; i++)
+		if ((snapshot->graph.components[i].size <= SMALL) == small &&
+		    needs_search(snapshot, i) && refcount_read(&snapshot->diameters[i]->ref) == 1)
+			err = search_component(search, i);
 }
 
 /* Each component has the long budget once. One that changes meanwhile is left to the next run. */
@@ -251,7 +248,10 @@ static int publish(struct acctopo_fabric *fabric, const struct acctopo_state *st
 	snapshot = acctopo_snapshot_new(state, generation, previous, &search.budget);
 	if (IS_ERR(snapshot))
 		return PTR_ERR(snapshot);
-	narrow_quickly(&search, snapshot);
+	search.snapshot = snapshot;
+	narrow_quickly(&search, true);
+	narrow_quickly(&search, false);
+	settle(snapshot);
 	return show(fabric, snapshot);
 }
 

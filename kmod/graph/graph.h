@@ -21,8 +21,10 @@ struct acctopo_budget {
 	bool (*stop)(struct acctopo_budget *budget);
 };
 
-/* Enough for any graph of 2,000 nodes and 10,000 edges, and for real clusters. */
+/* Enough for any graph of 2,000 nodes and 10,000 edges. */
 #define ACCTOPO_BUDGET_QUICK (1ULL << 26)
+/* Enough for real clusters, and brief also where each visit misses the cache. */
+#define ACCTOPO_BUDGET_BRIEF (1ULL << 22)
 /* Enough for structured fabrics of 100,000 nodes, though not for expanders. */
 #define ACCTOPO_BUDGET_LONG (1ULL << 28)
 

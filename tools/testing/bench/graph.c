@@ -69,7 +69,7 @@ static const struct workload {
 	bool (*make)(struct specimen *s);
 } workloads[] = {
 	{ "random", 50, ACCTOPO_BUDGET_QUICK, false, make_random },
-	{ "Selene", 500, ACCTOPO_BUDGET_QUICK, false, read_selene },
+	{ "Selene", 500, ACCTOPO_BUDGET_BRIEF, false, read_selene },
 	{ "torus 16x16x16", 250, ACCTOPO_BUDGET_QUICK, true },
 	{ "fat-tree 32", 1000, ACCTOPO_BUDGET_QUICK, true },
 	{ "dragonfly 16 8 8", 2000, ACCTOPO_BUDGET_QUICK, true },

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # The worker searches no more than an event calls for, and a long search holds nothing up.
 # kernels: 6.12
-# programs: acctopo-plan
 # shellcheck shell=dash disable=SC2154
 
 # torus FIRST SIDE: the edges of a square one, with ids from FIRST on.
@@ -56,20 +55,23 @@ searching() {
 }
 
 test_an_expander_shows_bounds_and_its_search_holds_nothing_up() {
-	acctopo gen jellyfish 60000 6 | acctopo export - --to edges | sed 's/[^0-9 ]//g' >graph
-	torus 70000 4 >>graph
+	awk -v n=70001 'BEGIN {
+		for (i = 0; i < n; i++)
+			print i, (i + 1) % n "\n" i, (7919 * i + 3) % n "\n" i, (12347 * i + 11) % n
+	}' >graph
+	torus 80000 4 >>graph
 	acctopo load graph
-	shows default component0/size=60000 component0/topology=other component0/diameter=unknown \
-		component70000/diameter=4
+	shows default component0/size=70001 component0/topology=other component0/diameter=unknown \
+		component80000/diameter=4
 	[ "$(cat "$SYS/default/component0/diameter_min")" -ge 6 ]
 	[ "$(cat "$SYS/default/component0/diameter_max")" -lt 20 ]
 
 	acctopo analyze >/dev/null &
 	asker=$!
 	eventually searching $asker
-	acctopo node add 60000
+	acctopo node add 90000
 	shows default component_count=3
-	has "$(nobody acctopo fabric list)" '^default +60017 '
+	has "$(nobody acctopo fabric list)" '^default +70018 '
 	kill -9 $asker
 	wait $asker || same $? 137
 	shows default component0/diameter=unknown
