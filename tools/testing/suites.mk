@@ -9,7 +9,7 @@ test-programs: host-needs
 	@$(AGAIN) -s $(JOBS) guest-programs
 
 # Two suites run at a time, the longest first, and each one's report stays in one piece.
-SUITES := suite-debug suite-host suite-6.12 suite-fuzz suite-stock suite-6.12-rt
+SUITES := suite-debug suite-6.12 suite-host suite-fuzz suite-stock suite-6.12-rt
 ALONE := MAKEFLAGS= $(AGAIN) BUILD=$(BUILD)
 
 test: test-programs
@@ -32,4 +32,4 @@ lint:
 
 soak: test-programs
 	@LONG=1 SEED=$${SEED:-$$(date +%s | cut -c6-)} VM_TIMEOUT=$${VM_TIMEOUT:-14400} \
-		$(AGAIN) -k -j2 -Otarget $(addprefix suite-,$(KERNELS))
+		$(AGAIN) -k -j2 -Otarget $(filter $(addprefix suite-,$(KERNELS)),$(SUITES))

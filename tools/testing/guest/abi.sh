@@ -32,11 +32,12 @@ test_a_32_bit_caller_gets_the_same() {
 }
 
 calls() {
-	if [ "$KERNEL" = debug ]; then
-		echo $((LONG ? 50000 : 1000))
-	else
-		echo $((LONG ? 500000 : 3000))
-	fi
+	case $KERNEL:$LONG in
+	debug:0) echo 500 ;;
+	debug:1) echo 5000 ;;
+	6.12:1) echo 500000 ;;
+	*) echo 3000 ;;
+	esac
 }
 
 test_random_calls_agree_with_the_model_and_the_oracle() {

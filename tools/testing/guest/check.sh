@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # acctopo check and ack, on what only a live fabric has: drivers and change records.
-# kernels: stock 6.12
+# kernels: 6.12
+# soak: stock
 # shellcheck shell=dash disable=SC2154
 
 ring() {

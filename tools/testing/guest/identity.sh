@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # Which node is which, and what is a driver's alone, whichever comes first.
-# kernels: debug 6.12
+# kernels: 6.12
+# soak: debug
 # modules: tools/testing/guest/puppet
 # shellcheck shell=dash disable=SC2154
 

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # acctopo watch, on the events of the simulator and of loaded files.
-# kernels: stock 6.12
+# kernels: 6.12
+# soak: stock
 # shellcheck shell=dash
 
 is_waiting() {

@@ -5,6 +5,7 @@
 # inside/run-tests.sh for what a test is. Lines at the head of a file say what it needs:
 #
 #   # kernels: debug stock 6.12 6.12-rt     where it runs
+#   # soak: debug                           where else, with LONG=1
 #   # programs: acctopo-plan ip             of the build's or this machine's
 #   # packages: ibsim-utils                 of Debian, to have on this machine
 #   # files: tools/packaging/refresh.sh     to put in /files
@@ -18,7 +19,9 @@ shopt -s inherit_errexit
 
 kernel=$1
 shift
-mapfile -t files < <(grep -lE "^# kernels:.* $kernel( |$)" "$@")
+where=kernels
+[ "${LONG-}" != 1 ] || where="(kernels|soak)"
+mapfile -t files < <(grep -lE "^# $where:.* $kernel( |$)" "$@")
 [ ${#files[@]} -gt 0 ] || exit 0
 
 needs() {
