@@ -23,14 +23,14 @@ int acctopo_array_put(const struct acctopo_array *array, u32 index, const void *
 		      size_t size);
 
 /* Repeat @attempt while it misses a page. An array that cannot stay in memory ends as -ENOMEM. */
-#define acctopo_array_retry(attempt)                  \
-	({                                            \
-		int __err, __left = 64;               \
-                                                      \
-		do                                    \
-			__err = (attempt);            \
-		while (__err == -EAGAIN && --__left); \
-		__err == -EAGAIN ? -ENOMEM : __err;   \
+#define acctopo_array_retry(attempt)                    \
+	({                                              \
+		int __err, __left = 64;                 \
+                                                        \
+		do {                                    \
+			__err = (attempt);              \
+		} while (__err == -EAGAIN && --__left); \
+		__err == -EAGAIN ? -ENOMEM : __err;     \
 	})
 
 #endif

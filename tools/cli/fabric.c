@@ -47,14 +47,14 @@ static void print_json(const struct acctopo_fabric_info *fabrics, int count)
 	json_t *list = json_array();
 
 	for (const struct acctopo_fabric_info *f = fabrics; f < fabrics + count; f++)
-		json_array_append_new(list, json_pack("{ss sI sb si si si si sI}", "name", f->name,
-						      "generation", (json_int_t)f->generation,
-						      "pending", f->flags & ACCTOPO_FABRIC_PENDING,
-						      "node_count", f->counts.nodes, "link_count",
-						      f->counts.links, "links_down",
-						      f->counts.links_down, "component_count",
-						      f->counts.components, "last_loaded",
-						      (json_int_t)(f->loaded_ns / 1000000000)));
+		json_array_append_new(
+			list,
+			json_pack("{ss, sI, sb, si, si, si, si, sI}", "name", f->name, "generation",
+				  (json_int_t)f->generation, "pending",
+				  f->flags & ACCTOPO_FABRIC_PENDING, "node_count", f->counts.nodes,
+				  "link_count", f->counts.links, "links_down", f->counts.links_down,
+				  "component_count", f->counts.components, "last_loaded",
+				  (json_int_t)(f->loaded_ns / 1000000000)));
 	json_print(json_pack("{so}", "fabrics", list));
 }
 

@@ -46,7 +46,7 @@ static void print_nodes_json(const struct acctopo_fabric *fabric)
 	for (uint32_t i = 0; i < fabric->num_nodes; i++) {
 		const struct acctopo_node *node = &fabric->nodes[i];
 		json_t *ports = json_array();
-		json_t *object = json_pack("{sI ss ss so}", "id", (json_int_t)node->id, "kind",
+		json_t *object = json_pack("{sI, ss, ss, so}", "id", (json_int_t)node->id, "kind",
 					   acctopo_kind_name(node->kind), "health",
 					   acctopo_health_name(node->health), "ports", ports);
 
@@ -56,7 +56,7 @@ static void print_nodes_json(const struct acctopo_fabric *fabric)
 
 			if (port->node != node->id)
 				break;
-			entry = json_pack("{si ss}", "number", port->number, "state",
+			entry = json_pack("{si, ss}", "number", port->number, "state",
 					  acctopo_port_state_name(port->state));
 			set(entry, "address", port->address, port->address);
 			append(ports, entry, port->hwid, port->flags, &port->changes);
@@ -96,7 +96,7 @@ static void print_links_json(const struct acctopo_fabric *fabric)
 	for (uint32_t i = 0; i < fabric->num_links; i++) {
 		const struct acctopo_link *link = &fabric->links[i];
 		const struct acctopo_link_id *id = &link->id;
-		json_t *object = json_pack("{sI sI ss sb}", "a", (json_int_t)id->a, "b",
+		json_t *object = json_pack("{sI, sI, ss, sb}", "a", (json_int_t)id->a, "b",
 					   (json_int_t)id->b, "state",
 					   acctopo_link_state_name(link->state), "counts",
 					   acctopo_link_counts(fabric, link));

@@ -10,13 +10,13 @@ source=$(tools/testing/vm/kernel.sh source)
 
 files=("$@")
 [ $# -gt 0 ] || mapfile -t files < <(
-	find .ci kmod kunit tools uapi -type f ! -name '*.mod.c' | sort
+	find .ci docs kmod kunit tools uapi -type f ! -name '*.mod.c' | sort
 )
 
 kernel=() user=() shell=()
 for file in "${files[@]}"; do
 	case $file in
-	tools/*.[ch]) user+=("$file") ;;
+	tools/*.[ch] | docs/*.c | kmod/graph/shim.h) user+=("$file") ;;
 	*.[ch]) kernel+=("$file") ;;
 	*.sh | *.bash | *.bats | .ci/run) shell+=("$file") ;;
 	esac

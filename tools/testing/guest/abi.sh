@@ -41,10 +41,10 @@ calls() {
 }
 
 test_random_calls_agree_with_the_model_and_the_oracle() {
-	caller "$(calls)"
+	random_calls "$(calls)"
 }
 
 test_random_calls_beside_a_driver_agree_too() {
 	modprobe acctopo_sim
-	SEED=$((SEED + 1)) caller "$(calls)"
+	SEED=$((SEED + 1)) random_calls "$(calls)"
 }

@@ -17,7 +17,7 @@ dump() {
 
 # A ring of four as a matrix of names gives it, with no ports, and a switch on one of them.
 load_ring() {
-	printf 'gpu0 gpu1\ngpu1 gpu2\ngpu2 gpu3\ngpu3 gpu0\ngpu0 switch\n' | acctopo load - "$@"
+	printf 'gpu0 gpu1\ngpu1 gpu2\ngpu2 gpu3\ngpu3 gpu0\ngpu0 switch\n' | acctopo load -
 }
 
 check_ring_is_the_drivers() {

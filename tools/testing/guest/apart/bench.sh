@@ -60,7 +60,7 @@ test_the_workers_budget_is_enough_for_structured_fabrics() {
 
 test_a_caller_makes_an_expanders_diameter_exact() {
 	acctopo gen jellyfish 100000 6 | acctopo load -
-	cd "$SYS/default/component0"
+	cd "$SYS/default/component0" || exit
 	low=$(cat diameter_min) high=$(cat diameter_max)
 	settle
 	shows default component0/diameter=unknown

@@ -21,11 +21,11 @@ struct request {
 };
 
 #define ARGS(type) sizeof(struct acctopo_##type##_args)
-#define WITH_RESERVED(type) ARGS(type), offsetof(struct acctopo_##type##_args, reserved)
+#define RESERVED(type) offsetof(struct acctopo_##type##_args, reserved)
 
 static const struct request requests[] = {
-	{ ACCTOPO_FABRIC_CREATE, WITH_RESERVED(fabric), true, -EEXIST },
-	{ ACCTOPO_FABRIC_DELETE, WITH_RESERVED(fabric), true, -EBUSY },
+	{ ACCTOPO_FABRIC_CREATE, ARGS(fabric), RESERVED(fabric), true, -EEXIST },
+	{ ACCTOPO_FABRIC_DELETE, ARGS(fabric), RESERVED(fabric), true, -EBUSY },
 	{ ACCTOPO_FABRIC_LIST, ARGS(list) },
 	{ ACCTOPO_BATCH, ARGS(batch), 0, true },
 	{ ACCTOPO_WAIT, ARGS(wait) },

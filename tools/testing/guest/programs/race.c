@@ -171,7 +171,7 @@ static bool read_debugfs(int unused)
 	return true;
 }
 
-static bool flap(int unused)
+static bool interrupt(int unused)
 {
 	uint32_t a = draw(GPUS), b = (a + 1) % GPUS, order = draw(3);
 	bool calm = shared->calm, done;
@@ -242,7 +242,7 @@ static const struct worker {
 	{ "deletions", delete_fabric, true }, { "snapshots", read_ioctl, true },
 	{ "event reads", read_events, true }, { "searches killed", kill_a_search, true },
 	{ "sysfs states", read_sysfs },	      { "debugfs states", read_debugfs },
-	{ "interrupt orders", flap },
+	{ "interrupt orders", interrupt },
 };
 
 static void work(size_t index)

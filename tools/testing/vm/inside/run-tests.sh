@@ -30,7 +30,7 @@ exits() {
 
 	shift
 	output=$("$@" 2>&1) || status=$?
-	[ $status = "$wanted" ] || fail "'$*' ended with $status, not $wanted: $output"
+	[ "$status" = "$wanted" ] || fail "'$*' ended with $status, not $wanted: $output"
 }
 
 # eventually COMMAND...: it succeeds within a minute or two.

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
- * Usage: caller CALLS
+ * Usage: random_calls CALLS
  * Makes random calls on the default fabric, whatever it starts with. Each batch must fare as
  * it does on the model; and every so often all the views and the history must agree with it.
  */
