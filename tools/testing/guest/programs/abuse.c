@@ -29,9 +29,9 @@ static const struct request requests[] = {
 	{ ACCTOPO_FABRIC_LIST, ARGS(list) },
 	{ ACCTOPO_BATCH, ARGS(batch), 0, true },
 	{ ACCTOPO_WAIT, ARGS(wait) },
-	{ ACCTOPO_SNAPSHOT, WITH_RESERVED(snapshot) },
-	{ ACCTOPO_DIAMETER, WITH_RESERVED(diameter) },
-	{ ACCTOPO_WATCH, WITH_RESERVED(watch) },
+	{ ACCTOPO_SNAPSHOT, ARGS(snapshot), RESERVED(snapshot) },
+	{ ACCTOPO_DIAMETER, ARGS(diameter), RESERVED(diameter) },
+	{ ACCTOPO_WATCH, ARGS(watch), RESERVED(watch) },
 };
 
 static int fd;
