@@ -138,6 +138,7 @@ static void call_spoiled(void)
 	};
 	union {
 		struct acctopo_fabric_args head;
+		struct acctopo_batch_args batch;
 		uint8_t bytes[4096];
 	} args = {};
 	uint32_t which = draw(ARRAY_SIZE(queries));
@@ -146,7 +147,10 @@ static void call_spoiled(void)
 	if (which)
 		strcpy(args.head.fabric, FABRIC);
 	args.bytes[draw(queries[which].size)] ^= 1 << draw(8);
-	if (ioctl(fd, queries[which].request, &args))
+	if (queries[which].request == ACCTOPO_BATCH &&
+	    args.batch.updates.count > ACCTOPO_MAX_UPDATES)
+		check(ioctl(fd, ACCTOPO_BATCH, &args) && errno == ENOSPC);
+	else if (ioctl(fd, queries[which].request, &args))
 		check(errno == EINVAL || errno == E2BIG || errno == EOPNOTSUPP || errno == ENODEV ||
 		      errno == ENOENT || errno == ESTALE || errno == EMSGSIZE || errno == EFAULT);
 }
