@@ -28,9 +28,13 @@ depends() {
 	apt-cache depends "$1" | awk -v p="$2" '/Depends:/ && $2 ~ p { print $2 }'
 }
 
+known_version() {
+	apt-cache show --no-all-versions "$1" 2>/dev/null | sed -n 's/^Version: //p' | grep .
+}
+
 version() {
-	apt-cache show --no-all-versions "$1" 2>/dev/null | sed -n 's/^Version: //p' | grep . ||
-		die "apt does not know $1; run 'apt-get update' (the tests need Debian 12's kernels)"
+	known_version "$1" || { "$need" && known_version "$1"; } ||
+		die "apt does not know $1; the guests need Debian 12's kernels"
 }
 
 # unpack DIRECTORY PACKAGE...
