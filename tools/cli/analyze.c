@@ -82,14 +82,6 @@ static void analyze(struct acctopo_fabric **fabric, struct acctopo_analysis **an
 	must(acctopo_fabric_analyze(*fabric, progress_percent, "measuring the diameter", analysis));
 }
 
-static bool has_names(const struct acctopo_fabric *fabric)
-{
-	for (uint32_t i = 0; i < fabric->num_nodes; i++)
-		if (fabric->nodes[i].name[0])
-			return true;
-	return false;
-}
-
 static json_t *json_names(const struct acctopo_fabric *fabric, const uint32_t *ids, uint32_t count)
 {
 	json_t *names = json_array();
@@ -102,7 +94,7 @@ static json_t *json_names(const struct acctopo_fabric *fabric, const uint32_t *i
 static void print_json(const struct acctopo_fabric *fabric, const struct acctopo_analysis *analysis)
 {
 	json_t *components = json_array();
-	bool named = has_names(fabric);
+	bool named = acctopo_fabric_has_names(fabric);
 
 	for (uint32_t i = 0; i < analysis->num_components; i++) {
 		const struct acctopo_component *c = &analysis->components[i];

@@ -77,11 +77,6 @@ static bool tell_causes(struct watch *watch, const char *effect)
 	return lone;
 }
 
-static json_t *json_port(uint32_t port)
-{
-	return port == ACCTOPO_NO_PORT ? json_null() : json_integer(port);
-}
-
 static void print_state_json(const struct acctopo_event *event, const char *type, const char *text)
 {
 	const struct acctopo_state_event *state = &event->state;

@@ -5,19 +5,12 @@
 #include "commonest.h"
 #include "lib/internal.h"
 
-static int compare_numbers(const void *left, const void *right)
-{
-	const uint32_t *a = left, *b = right;
-
-	return compare(*a, *b);
-}
-
 uint32_t commonest(uint32_t *numbers, uint32_t count, uint32_t *times)
 {
 	uint32_t best = 0, first = 0;
 
 	*times = 0;
-	qsort(numbers, count, sizeof(*numbers), compare_numbers);
+	qsort(numbers, count, sizeof(*numbers), compare_u32);
 	for (uint32_t i = 0; i < count; i++) {
 		if (numbers[i] != numbers[first])
 			first = i;

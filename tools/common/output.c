@@ -134,6 +134,11 @@ json_t *json_text(const char *text)
 	return allocated(json_string(valid));
 }
 
+json_t *json_port(uint32_t port)
+{
+	return port == ACCTOPO_NO_PORT ? json_null() : json_integer(port);
+}
+
 json_t *json_ids(const uint32_t *ids, size_t count)
 {
 	json_t *array = allocated(json_array());

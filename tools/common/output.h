@@ -41,6 +41,8 @@ void table_print(struct libscols_table *table);
 /* A JSON string from any bytes. */
 json_t *json_text(const char *text);
 json_t *json_ids(const uint32_t *ids, size_t count);
+/* null for ACCTOPO_NO_PORT. */
+json_t *json_port(uint32_t port);
 /* Print it on one line and drop the reference. */
 void json_print(json_t *json);
 /* The same without the line end, for an item of a list that is too long to build. */

@@ -33,14 +33,6 @@ static bool names_are_fit(const struct acctopo_fabric *fabric)
 	return true;
 }
 
-static bool has_names(const struct acctopo_fabric *fabric)
-{
-	for (uint32_t i = 0; i < fabric->num_nodes; i++)
-		if (fabric->nodes[i].name[0])
-			return true;
-	return false;
-}
-
 struct pair {
 	uint32_t a;
 	uint32_t b;
@@ -142,7 +134,7 @@ int edges_write(FILE *out, const struct acctopo_fabric *fabric, format_warn_fn *
 		rows.named = false;
 		put_rows(&rows);
 	}
-	if (!rows.named && has_names(fabric))
+	if (!rows.named && acctopo_fabric_has_names(fabric))
 		warn("nodes are written as ids, since some names are missing, shared or not plain text; JSON keeps them");
 	fwrite(text->str, 1, text->len, out);
 	return 0;

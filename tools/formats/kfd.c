@@ -86,11 +86,6 @@ static int read_properties(struct kfd *kfd, const char *folder, struct property 
 	return parse_properties(&file, wanted, count);
 }
 
-static int compare_numbers(const void *left, const void *right)
-{
-	return compare(*(const uint32_t *)left, *(const uint32_t *)right);
-}
-
 typedef int visit_fn(struct kfd *kfd, const char *folder, uint32_t number);
 
 /* Visit the numbered folders within one, in the order of their numbers. */
@@ -108,7 +103,7 @@ static int each_numbered(struct kfd *kfd, const char *parent, visit_fn *visit)
 	while ((name = g_dir_read_name(dir)))
 		if (parse_number(name, 10, UINT32_MAX, &number))
 			g_array_append_vals(numbers, &(uint32_t){ number }, 1);
-	g_array_sort(numbers, compare_numbers);
+	g_array_sort(numbers, compare_u32);
 	for (guint i = 0; !err && i < numbers->len; i++) {
 		uint32_t next = g_array_index(numbers, uint32_t, i);
 		g_autofree char *folder = g_strdup_printf("%s/%u", parent, next);

@@ -114,13 +114,6 @@ int acctopo_fabric_add_link(struct acctopo_fabric *fabric, const struct acctopo_
 	return acctopo_append(&fabric->links, &fabric->num_links, &copy, sizeof(copy));
 }
 
-static int compare_nodes(const void *left, const void *right)
-{
-	const uint32_t *a = left, *b = right;
-
-	return compare(*a, *b);
-}
-
 static int compare_ports(const void *left, const void *right)
 {
 	const struct acctopo_port *a = left, *b = right;
@@ -152,7 +145,7 @@ struct acctopo_node *acctopo_fabric_node(const struct acctopo_fabric *fabric, ui
 	/* Most fabrics have the ids 0 to n - 1, and then no record need be read. */
 	if (id < count && fabric->nodes[count - 1].id == count - 1)
 		return &fabric->nodes[id];
-	return find(&id, fabric->nodes, count, sizeof(*fabric->nodes), compare_nodes);
+	return find(&id, fabric->nodes, count, sizeof(*fabric->nodes), compare_u32);
 }
 
 struct acctopo_port *acctopo_fabric_port(const struct acctopo_fabric *fabric, uint32_t node,
@@ -404,7 +397,7 @@ static int sort_nodes(struct acctopo_fabric *fabric)
 	if (!ids)
 		return acctopo_no_memory();
 	if (!place_nodes(fabric->nodes, ids, fabric->num_nodes))
-		qsort(fabric->nodes, fabric->num_nodes, sizeof(*fabric->nodes), compare_nodes);
+		qsort(fabric->nodes, fabric->num_nodes, sizeof(*fabric->nodes), compare_u32);
 	free(ids);
 	return 0;
 }

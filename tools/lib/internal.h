@@ -16,6 +16,19 @@
 /* Three-way comparison of two numbers. */
 #define compare(a, b) (((a) > (b)) - ((a) < (b)))
 
+/* For qsort() and its like, of uint32_t and of uint32_t[2]. */
+static inline int compare_u32(const void *left, const void *right)
+{
+	return compare(*(const uint32_t *)left, *(const uint32_t *)right);
+}
+
+static inline int compare_u32_pairs(const void *left, const void *right)
+{
+	const uint32_t *a = left, *b = right;
+
+	return compare(a[0], b[0]) ?: compare(a[1], b[1]);
+}
+
 /* Leave a sentence for acctopo_error(), which may be among the arguments. Returns @err. */
 __printf(2, 3) int acctopo_fail(int err, const char *fmt, ...);
 
@@ -46,6 +59,14 @@ int acctopo_isolate_check(const struct acctopo_isolate_options *options);
 
 /* If not, a link counts unless it is down, which is much quicker to tell for many links. */
 bool acctopo_fabric_has_faulty(const struct acctopo_fabric *fabric);
+
+static inline bool acctopo_fabric_has_names(const struct acctopo_fabric *fabric)
+{
+	for (uint32_t i = 0; i < fabric->num_nodes; i++)
+		if (fabric->nodes[i].name[0])
+			return true;
+	return false;
+}
 
 /* The index in nodes[] of a node that exists. */
 static inline uint32_t acctopo_fabric_index(const struct acctopo_fabric *fabric, uint32_t id)

@@ -16,11 +16,6 @@ struct rounds {
 	uint32_t *group;
 };
 
-static int compare_nodes(const void *left, const void *right)
-{
-	return compare(*(const uint32_t *)left, *(const uint32_t *)right);
-}
-
 /* The leaves take turns to send a node, so that a test uses as many uplinks as it can. */
 static uint32_t gather_delegates(struct rounds *r, const struct search *search,
 				 const struct trial *trial)
@@ -63,7 +58,7 @@ static int issue(struct rounds *r, struct search *search)
 		return acctopo_no_memory();
 	}
 	nodes = (uint32_t *)(test + 1);
-	qsort(r->group, count, sizeof(*r->group), compare_nodes);
+	qsort(r->group, count, sizeof(*r->group), compare_u32);
 	for (uint32_t i = 0; i < count; i++)
 		nodes[i] = r->group[i];
 	*test = (struct acctopo_test){ nodes, count, result->num_rounds + 1 };

@@ -16,17 +16,6 @@ bool hangs_by_design(const struct net *net, const struct recognition *recognitio
 		net->nodes[v]->kind != ACCTOPO_KIND_ACCELERATOR);
 }
 
-static int compare_nodes(const void *left, const void *right)
-{
-	return compare(*(const uint32_t *)left, *(const uint32_t *)right);
-}
-
-static int compare_pairs(const void *left, const void *right)
-{
-	return compare_nodes(left, right) ?:
-		       compare_nodes((const uint32_t *)left + 1, (const uint32_t *)right + 1);
-}
-
 /* A bridge is a block of two nodes. igraph_bridges() would recurse as deep as the net is large. */
 static void find_blocks(const struct net *core, const uint32_t *nodes, struct weak_points *weak)
 {
@@ -50,8 +39,8 @@ static void find_blocks(const struct net *core, const uint32_t *nodes, struct we
 	}
 	for (igraph_integer_t i = 0; i < igraph_vector_int_size(&joints); i++)
 		g_array_append_val(weak->articulations, nodes[VECTOR(joints)[i]]);
-	g_array_sort(weak->bridges, compare_pairs);
-	g_array_sort(weak->articulations, compare_nodes);
+	g_array_sort(weak->bridges, compare_u32_pairs);
+	g_array_sort(weak->articulations, compare_u32);
 	igraph_vector_int_destroy(&joints);
 	igraph_vector_int_list_destroy(&trees);
 	igraph_destroy(&graph);

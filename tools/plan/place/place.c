@@ -152,11 +152,6 @@ static void placer_free(struct placer *p)
 	g_free(p->in_group);
 }
 
-static int compare_nodes(const void *left, const void *right)
-{
-	return compare(*(const uint32_t *)left, *(const uint32_t *)right);
-}
-
 struct placement place_find(struct paths *paths, const struct homes *homes, const uint32_t *free,
 			    uint32_t num_free, uint32_t count)
 {
@@ -187,7 +182,7 @@ struct placement place_find(struct paths *paths, const struct homes *homes, cons
 		placer_try_pool(&p);
 	}
 	p.best.optimal |= count == 1 || count == num_free;
-	qsort(p.best.nodes, count, sizeof(uint32_t), compare_nodes);
+	qsort(p.best.nodes, count, sizeof(uint32_t), compare_u32);
 	placer_free(&p);
 	return p.best;
 }

@@ -138,7 +138,7 @@ static bool find_rails(const struct recognition *r, const struct net *net, uint3
 {
 	g_autoptr(GHashTable) last_leaf = g_hash_table_new(g_str_hash, g_str_equal);
 	g_autofree uint32_t *hosts = g_new0(uint32_t, net->num_nodes);
-	g_autofree int32_t *units = sets_new(net->num_nodes);
+	g_autofree uint32_t *units = sets_new(net->num_nodes);
 
 	for (uint32_t leaf = 0; leaf < net->num_nodes; leaf++) {
 		net_for_each_arc(arc, net, leaf) {

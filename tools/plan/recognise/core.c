@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/commonest.h"
 #include "core.h"
 
 uint32_t *new_nones(uint32_t count)
@@ -12,18 +13,10 @@ uint32_t *new_nones(uint32_t count)
 
 uint32_t most_common(const uint32_t *values, uint32_t count)
 {
-	g_autofree uint32_t *tally = NULL;
-	uint32_t largest = 0, best = 0;
+	g_autofree uint32_t *copy = g_memdup2(values, count * sizeof(*values));
+	uint32_t times;
 
-	for (uint32_t i = 0; i < count; i++)
-		largest = MAX(largest, values[i]);
-	tally = g_new0(uint32_t, largest + 1);
-	for (uint32_t i = 0; i < count; i++)
-		tally[values[i]]++;
-	for (uint32_t value = 0; value <= largest; value++)
-		if (tally[value] >= tally[best])
-			best = value;
-	return best;
+	return count ? commonest(copy, count, &times) : 0;
 }
 
 uint32_t usual_degree(const struct net *net)
@@ -48,34 +41,4 @@ uint32_t common_neighbour(const struct net *net, uint32_t a, uint32_t b, uint32_
 		j += y <= x;
 	}
 	return NET_NONE;
-}
-
-int32_t *sets_new(uint32_t count)
-{
-	return (int32_t *)new_nones(count);
-}
-
-uint32_t sets_find(int32_t *sets, uint32_t v)
-{
-	while (sets[v] >= 0) {
-		if (sets[sets[v]] >= 0)
-			sets[v] = sets[sets[v]];
-		v = sets[v];
-	}
-	return v;
-}
-
-uint32_t sets_join(int32_t *sets, uint32_t a, uint32_t b)
-{
-	uint32_t large, small;
-
-	a = sets_find(sets, a);
-	b = sets_find(sets, b);
-	if (a == b)
-		return a;
-	large = sets[a] <= sets[b] ? a : b;
-	small = a + b - large;
-	sets[large] += sets[small];
-	sets[small] = large;
-	return large;
 }

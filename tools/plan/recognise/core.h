@@ -3,6 +3,7 @@
 #ifndef ACCTOPO_PLAN_CORE_H
 #define ACCTOPO_PLAN_CORE_H
 
+#include "common/sets.h"
 #include "recognise.h"
 
 /* One link in so many may differ from the family's; past that it is another design. */
@@ -73,21 +74,10 @@ uint32_t *match_blueprint(const struct net *net, const struct spec *spec);
 
 /* @count times NET_NONE, to g_free(). */
 uint32_t *new_nones(uint32_t count);
-/* The larger of equals; 0 if there are none. */
+/* commonest(), for values that must keep their order. */
 uint32_t most_common(const uint32_t *values, uint32_t count);
 uint32_t usual_degree(const struct net *net);
 /* A neighbour of both @a and @b that is not @except, or NET_NONE. */
 uint32_t common_neighbour(const struct net *net, uint32_t a, uint32_t b, uint32_t except);
-
-/* Disjoint sets: an array, to g_free(), in which a root holds its set's size negated. */
-int32_t *sets_new(uint32_t count);
-uint32_t sets_find(int32_t *sets, uint32_t v);
-/* Returns the root. */
-uint32_t sets_join(int32_t *sets, uint32_t a, uint32_t b);
-
-static inline uint32_t sets_size(int32_t *sets, uint32_t v)
-{
-	return -sets[sets_find(sets, v)];
-}
 
 #endif

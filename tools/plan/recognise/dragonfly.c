@@ -67,14 +67,14 @@ static GArray *gather_evidence(const struct net *net, const uint32_t *tier)
 	return all;
 }
 
-static bool fit_together(int32_t *sets, uint32_t v, uint32_t w, const struct design *d)
+static bool fit_together(uint32_t *sets, uint32_t v, uint32_t w, const struct design *d)
 {
 	return may_be_local(d->tier, v, w) && sets_find(sets, v) != sets_find(sets, w) &&
 	       sets_size(sets, v) + sets_size(sets, w) <= d->group_size;
 }
 
 /* A piece of a broken group must go with the only piece that it touches and fits. */
-static bool join_pieces(const struct net *net, int32_t *sets, const struct design *d)
+static bool join_pieces(const struct net *net, uint32_t *sets, const struct design *d)
 {
 	g_autofree uint32_t *only = new_nones(net->num_nodes);
 	const uint32_t several = NET_NONE - 1;
@@ -128,7 +128,7 @@ static bool follow_neighbours(const struct net *net, uint32_t *group, const stru
 static uint32_t *find_groups(const struct net *net, const GArray *evidence, const struct design *d)
 {
 	g_autofree uint32_t *group = new_nones(net->num_nodes);
-	g_autofree int32_t *sets = sets_new(net->num_nodes);
+	g_autofree uint32_t *sets = sets_new(net->num_nodes);
 	uint32_t count = 0;
 
 	for (uint32_t i = 0; i < evidence->len; i++) {

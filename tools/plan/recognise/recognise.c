@@ -263,13 +263,6 @@ static struct recognition *recognise_view(const struct net *net,
 	return g_steal_pointer(&r);
 }
 
-static int compare_pairs(const void *left, const void *right)
-{
-	const uint32_t *a = left, *b = right;
-
-	return compare(a[0], b[0]) ?: compare(a[1], b[1]);
-}
-
 struct recognition *recognise(const struct net *net)
 {
 	struct recognition *r = NULL;
@@ -291,7 +284,7 @@ struct recognition *recognise(const struct net *net)
 		r = recognition_new();
 		recognition_name(r, net->num_nodes == 1 ? "singleton" : "irregular", "%s", "");
 	}
-	g_array_sort(r->missing, compare_pairs);
-	g_array_sort(r->extra, compare_pairs);
+	g_array_sort(r->missing, compare_u32_pairs);
+	g_array_sort(r->extra, compare_u32_pairs);
 	return r;
 }

@@ -45,7 +45,7 @@ static bool find_cliques(const struct net *net, struct seed *seed, struct arms *
 	uint32_t v = seed->node, degree = net_degree(net, v);
 	const uint32_t *around = &net->to[net->first[v]];
 	g_autofree uint32_t *dim_of = new_nones(degree);
-	g_autofree int32_t *sets = sets_new(degree);
+	g_autofree uint32_t *sets = sets_new(degree);
 
 	for (uint32_t i = 0; i < degree; i++)
 		for (uint32_t j = 0; j < i; j++)

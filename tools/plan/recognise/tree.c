@@ -17,7 +17,7 @@ struct fitting {
 	const uint32_t *tier;
 	struct tree tree;
 	/* Over the upper side, 2v, and the lower side, 2v + 1, of each switch. */
-	int32_t *blocks;
+	uint32_t *blocks;
 	/* By the root of a block: how many parents it has. */
 	uint32_t *parents;
 };
@@ -127,7 +127,7 @@ static uint32_t nth_tier(const struct fitting *f, bool upwards, uint32_t k)
 static void nest(struct fitting *f, bool upwards, uint32_t *inner, uint32_t *outer)
 {
 	const struct net *net = f->net;
-	g_autofree int32_t *sets = sets_new(net->num_nodes);
+	g_autofree uint32_t *sets = sets_new(net->num_nodes);
 
 	for (uint32_t k = 0; k < f->tree.tiers; k++) {
 		uint32_t t = nth_tier(f, upwards, k);
@@ -217,7 +217,7 @@ static struct recognition *fit_tiers(const struct net *net, uint32_t *tier)
 {
 	uint32_t n = net->num_nodes;
 	g_autofree uint32_t *parents = g_new(uint32_t, 2 * n), *owned = tier;
-	g_autofree int32_t *blocks = sets_new(2 * n);
+	g_autofree uint32_t *blocks = sets_new(2 * n);
 	struct fitting f = { net, tier, { count_tiers(tier, n) }, blocks, parents };
 	struct recognition *r;
 

@@ -85,11 +85,6 @@ static uint64_t latency_of(const struct net *net, const GArray *path)
 	return sum;
 }
 
-static json_t *json_port(uint32_t port)
-{
-	return port == ACCTOPO_NO_PORT ? json_null() : json_integer(port);
-}
-
 static json_t *json_path(const struct net *net, const GArray *path, uint32_t from)
 {
 	json_t *nodes = json_ids(&from, 1), *ports = json_array();
