@@ -199,10 +199,7 @@ static const struct acctopo_node *find_node(struct names *names, const char *tex
 	return node ?: find_hwid(names->fabric, text);
 }
 
-static noreturn void no_node(const char *text)
-{
-	die("no node has the id, name or hwid '%s'; 'acctopo node list' shows them", text);
-}
+#define NO_NODE "no node has the id, name or hwid '%s'; 'acctopo node list' shows them"
 
 const struct acctopo_node *names_parse_node(struct names *names, const char *text)
 {
@@ -211,7 +208,7 @@ const struct acctopo_node *names_parse_node(struct names *names, const char *tex
 	if (!node)
 		node = only_node(g_hash_table_lookup(names->by_host, text), text);
 	if (!node)
-		no_node(text);
+		die(NO_NODE, text);
 	return node;
 }
 
@@ -233,14 +230,50 @@ struct list {
 	struct names *names;
 	GArray *ids;
 	bool *seen;
+	/* What is wrong so far, as strings that last until the list is refused. */
+	GPtrArray *unknown, *repeated;
+	unsigned int num_faults;
 };
+
+/* A list can be a million names of which none is right. */
+#define MAX_LIST_FAULTS 20
+
+static char *join(GPtrArray *words, const char *separator)
+{
+	g_ptr_array_add(words, NULL);
+	return g_strjoinv(separator, (char **)words->pdata);
+}
+
+static noreturn void list_refuse(struct list *list)
+{
+	g_autofree char *unknown = join(list->unknown, "', '");
+	g_autofree char *repeated = join(list->repeated, ", ");
+	g_autoptr(GString) message = g_string_new(NULL);
+
+	if (list->num_faults > MAX_LIST_FAULTS)
+		g_string_append(message, "among other faults, ");
+	if (*repeated)
+		g_string_append_printf(message, "the list has %s twice%s", repeated,
+				       *unknown ? ", and " : "");
+	if (*unknown)
+		g_string_append_printf(message, NO_NODE, unknown);
+	die("%s", message->str);
+}
+
+static void list_fault(struct list *list, GPtrArray *faults, const char *name)
+{
+	if (++list->num_faults > MAX_LIST_FAULTS)
+		list_refuse(list);
+	if (!g_ptr_array_find_with_equal_func(faults, name, g_str_equal, NULL))
+		g_ptr_array_add(faults, (char *)name);
+}
 
 static void list_add(struct list *list, const struct acctopo_node *node)
 {
 	bool *seen = &list->seen[node - list->names->fabric->nodes];
 
 	if (*seen)
-		die("the list has %s twice", names_node(list->names, node->id));
+		list_fault(list, list->repeated, names_node(list->names, node->id));
 	*seen = true;
 	g_array_append_val(list->ids, node->id);
 }
@@ -257,10 +290,10 @@ static bool list_add_range(struct list *list, const char *text)
 	for (uint64_t id = first; id <= last; id++) {
 		const struct acctopo_node *node = acctopo_fabric_node(list->names->fabric, id);
 
-		if (!node)
-			die("the range %s takes in %ju, which is no node's id", text,
-			    (uintmax_t)id);
-		list_add(list, node);
+		if (node)
+			list_add(list, node);
+		else
+			list_fault(list, list->unknown, label(list->names, "%ju", (uintmax_t)id));
 	}
 	return true;
 }
@@ -275,7 +308,7 @@ static void list_add_item(struct list *list, const char *text)
 		return;
 	}
 	if (!of_host && !list_add_range(list, text))
-		no_node(text);
+		list_fault(list, list->unknown, text);
 	for (; of_host; of_host = of_host->next)
 		list_add(list, of_host->data);
 }
@@ -283,14 +316,19 @@ static void list_add_item(struct list *list, const char *text)
 GArray *names_parse_list(struct names *names, const char *text)
 {
 	g_autofree bool *seen = g_new0(bool, names->fabric->num_nodes);
-	struct list list = { names, g_array_new(FALSE, FALSE, sizeof(uint32_t)), seen };
+	g_autoptr(GPtrArray) unknown = g_ptr_array_new();
+	g_autoptr(GPtrArray) repeated = g_ptr_array_new();
+	GArray *ids = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+	struct list list = { names, ids, seen, unknown, repeated };
 	g_autoptr(GPtrArray) items = hostlist_expand(text);
 
 	if (!items)
 		die("%s", acctopo_error());
 	for (guint i = 0; i < items->len; i++)
 		list_add_item(&list, items->pdata[i]);
-	return list.ids;
+	if (list.num_faults)
+		list_refuse(&list);
+	return ids;
 }
 
 static bool end_fits(struct link_end end, uint32_t node, uint32_t port)

@@ -47,6 +47,7 @@ struct link_end names_parse_end(struct names *names, const char *text);
 /*
  * The uint32_t ids, in order, of a LIST of ids (0-3,8) or a hostlist. A name that
  * is no node's but a host's stands for all of that host's nodes. Nothing may repeat.
+ * One message names the unknown and the repeated together.
  */
 GArray *names_parse_list(struct names *names, const char *text);
 

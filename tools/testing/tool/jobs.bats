@@ -112,6 +112,17 @@ teardown() {
 	[[ $stderr == *'as faulty: gpu1'*'suspect: gpu2' ]]
 }
 
+@test "one message names all the unknown and repeated nodes of a list, or the first 20" {
+	fails 2 "hwid 'n9', 'x', 'n8'; " place tree.conf --count 1 --free n9,n1,x,n8,n9
+	fails 2 "hwid '8', '9', 'x'; " ring dgx.json --nodes 6-9,x
+	fails 2 "has n2, n3 twice, and no node has the id, name or hwid 'n8'; " \
+		collective tree.conf --bytes 1 --nodes 'n[1-3],n8,n[2-3],n2'
+	[ "${#stderr_lines[@]}" = 1 ]
+	fails 2 "acctopo: no node has the id, name or hwid '8', '9'," ring dgx.json --nodes 0-27
+	fails 2 "'26', '27'; " ring dgx.json --nodes 0-4000000000
+	[[ $stderr == 'acctopo: among other faults, no node'* ]]
+}
+
 @test "bad arguments are trouble" {
 	fails 2 'as in --count 4' place dgx.json
 	fails 2 '--count' place dgx.json --count 0
