@@ -191,7 +191,8 @@ double parse_real(const char *what, const char *text, double min, double max)
 	double value = g_ascii_strtod(text, &end);
 
 	if (end == text || *end || !(value >= min && value <= max))
-		die("%s is a number from %g to %g, not '%s'", what, min, max, text);
+		die("%s is a number from %s to %s, not '%s'", what, decimal(min, 6).text,
+		    decimal(max, 6).text, text);
 	return value;
 }
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Everything that the commands print goes through here. */
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -67,6 +68,24 @@ void die(const char *fmt, ...)
 void warning_text(const char *message)
 {
 	warning("warning: %s", message);
+}
+
+struct decimal decimal(double value, int digits)
+{
+	struct decimal out;
+	int places, length;
+
+	if (!(fabs(value) >= 1e-9 && fabs(value) < 1e15)) {
+		g_snprintf(out.text, sizeof(out.text), "%.*g", digits, value);
+		return out;
+	}
+	places = MAX(digits - 1 - (int)floor(log10(fabs(value))), 0);
+	g_snprintf(out.text, sizeof(out.text), "%.*f", places, value);
+	length = strlen(out.text);
+	while (places && out.text[length - 1] == '0')
+		length--;
+	out.text[length - (out.text[length - 1] == '.')] = '\0';
+	return out;
 }
 
 int must(int result)

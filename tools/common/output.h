@@ -31,6 +31,16 @@ static inline const char *plural(uint64_t count)
 	return count == 1 ? "" : "s";
 }
 
+struct decimal {
+	char text[32];
+};
+
+/*
+ * @value to at least @digits digits, with no zeros trailing the point, and with no exponent unless
+ * it is extreme. The text lasts to the end of the statement: say("%s", decimal(x, 4).text).
+ */
+struct decimal decimal(double value, int digits);
+
 /* A table with these headings, up to a NULL. One that starts with '>' is right-aligned. */
 struct libscols_table *table_new(const char *heading, ...) G_GNUC_NULL_TERMINATED;
 struct libscols_line *table_row(struct libscols_table *table);

@@ -82,8 +82,8 @@ static void record(struct runner *r, struct acctopo_test *test, int status)
 	g_autofree char *group = targets_list(r->targets, test->nodes, test->num_nodes);
 
 	if (status == STATUS_TIMEOUT)
-		warning("the test on %s has run for %g s, and counts as failed", group,
-			result.timeout);
+		warning("the test on %s has run for %s s, and counts as failed", group,
+			decimal(result.timeout, 6).text);
 	if (is_launch_error(r, status)) {
 		acctopo_fail(-ECHILD, "the test gave status %d, a launch error, on %s", status,
 			     group);

@@ -227,8 +227,8 @@ static void print_steps(const struct request *request, const struct rewire_plan 
 		print_changes(request, "add", &step->up);
 	}
 	if (request->switching)
-		say("The change pays for a job that would take more than %.4g s on the %s.",
-		    rewire_break_even(plan, request->switching), present);
+		say("The change pays for a job that would take more than %s s on the %s.",
+		    decimal(rewire_break_even(plan, request->switching), 4).text, present);
 }
 
 static int run_rewire(int argc, char **argv)

@@ -112,10 +112,10 @@ static void print_hottest(const struct route_report *report)
 		struct libscols_line *row = add_load(table, report->subject, c);
 		const struct elephant *flows = report->herds[i].flows;
 
-		table_cell(row, 0, "%g", report->loads[c]);
+		table_cell(row, 0, "%s", decimal(report->loads[c], 6).text);
 		for (uint32_t j = 0; j < NUM_ELEPHANTS && flows[j].amount; j++) {
 			row = j ? table_row(table) : row;
-			table_cell(row, 4, "%g", flows[j].amount);
+			table_cell(row, 4, "%s", decimal(flows[j].amount, 6).text);
 			table_cell(row, 5, "%s to %s",
 				   subject_terminal(report->subject, flows[j].from),
 				   subject_terminal(report->subject, flows[j].to));
@@ -141,11 +141,12 @@ static void print_reroutes(const struct route_report *report)
 		table_cell(row, 1, "%s", subject_terminal(subject, reroute->terminal));
 		table_cell(row, 2, "%u", channels[reroute->from].port);
 		table_cell(row, 3, "%u", channels[reroute->to].port);
-		table_cell(row, 4, "%g", reroute->amount);
-		table_cell(row, 5, "%g", reroute->peak);
+		table_cell(row, 4, "%s", decimal(reroute->amount, 6).text);
+		table_cell(row, 5, "%s", decimal(reroute->peak, 6).text);
 	}
-	say("Reroutes that lower the peak from %g to %g, in this order:",
-	    peak_strain(subject->network, report->loads), reroute ? reroute->peak : 0);
+	say("Reroutes that lower the peak from %s to %s, in this order:",
+	    decimal(peak_strain(subject->network, report->loads), 6).text,
+	    decimal(reroute ? reroute->peak : 0, 6).text);
 	table_print(table);
 }
 
@@ -155,9 +156,9 @@ static void print_traffic(const struct route_report *report)
 		print_hottest(report);
 	putchar('\n');
 	if (report->lost)
-		say("Traffic of %g in all does not arrive.", report->lost);
-	say("The busiest endpoint sends or receives %g, which no route changes.",
-	    matrix_busiest(report->subject->demand.matrix));
+		say("Traffic of %s in all does not arrive.", decimal(report->lost, 6).text);
+	say("The busiest endpoint sends or receives %s, which no route changes.",
+	    decimal(matrix_busiest(report->subject->demand.matrix), 6).text);
 	if (!report->hottest->len)
 		puts("None of the traffic crosses a link between switches.");
 	else if (!report->reroutes)

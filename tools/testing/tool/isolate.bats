@@ -228,6 +228,7 @@ three_leaves() {
 	refused 'needs 3 nodes' --nodes a,b --min-group 3 "${probe[@]}"
 	refused 'at least 3 nodes and at most 2' --nodes a,b,c --min-group 3 --max-group 2 "${probe[@]}"
 	refused --jobs --nodes a --jobs 0 "${probe[@]}"
+	refused 'from 0.001 to 31536000, not' --nodes a --timeout 0 "${probe[@]}"
 	refused --error-rate --nodes a --error-rate 5% "${probe[@]}"
 	refused 'add up' --nodes a --error-rate 0.3 --false-pass-rate 0.6 "${probe[@]}"
 	refused --launch-error --nodes a --launch-error 0 "${probe[@]}"

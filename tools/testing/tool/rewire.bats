@@ -23,6 +23,12 @@ setup() {
 	[[ $output == *'The change pays for a job that would take more than '* ]]
 }
 
+@test "limits and long times are written without an exponent" {
+	fails 2 'from 0.000000001 to 1000000, not' rewire --demand ring.csv --ports 12 --switching-time 0
+	run -0 acctopo rewire --demand ring.csv --ports 12 --switching-time 100000
+	[[ $output == *'more than 150000 s '* ]]
+}
+
 @test "the present wiring goes by names and counts only working links" {
 	jq -n '{nodes: [{id: 7, name: "d"}, {id: 3, name: "c"}, {id: 5, name: "b"}, {id: 9, name: "a"}],
 		edges: [[9, 5], [5, 3], [3, 7], [7, 9]]}' >now.json

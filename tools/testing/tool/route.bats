@@ -87,11 +87,14 @@ setup() {
 	acctopo route tables tree.json --traffic job.csv --json -o better.json
 	run -0 acctopo route audit tree.json --tables better.json --traffic job.csv --json
 	holds '.traffic | .peak == 70 and .reroutes == []'
+	run -0 acctopo route audit tree.json --traffic <(sed -E 's/,([57]0)/,\1e6/' job.csv)
+	[[ $output == *'peak from 120000000 to 70000000,'* && $output != *e+0* ]]
 }
 
 @test "traffic is the same however it was saved, and must be between the fabric's endpoints" {
-	[ "$(acctopo route audit ring.txt --traffic named.csv --json)" = \
-		"$(acctopo route audit ring.txt --traffic spreadsheet.csv --json)" ]
+	run acctopo route audit ring.txt --traffic named.csv --json
+	holds '.traffic.peak > 0'
+	[ "$output" = "$(acctopo route audit ring.txt --traffic spreadsheet.csv --json)" ]
 	fails 2 'has 4 rows and the fabric has 16 endpoints' route audit tree.json --traffic bare.csv
 	fails 2 "'sw0' is a node of the kind switch" route audit ring.txt --traffic - \
 		<<<$'sw0,host1\n0,1\n1,0'
