@@ -10,7 +10,7 @@ row() {
 	for seed in 0 1 2 3 4; do
 		acctopo gen dragonfly 4 2 2 | acctopo route sim - --traffic "$1" --loads 1 --seed $seed --json
 	done | jq -rs "map(.routing | map_values(.max_throughput))
-		| [(map(.minimal), map(.valiant), map(.ugal) | min, max), all($2)] | @tsv" |
+		| [(map(.minimal), map(.valiant), map(.ugal) | min, max), length == 5 and all($2)] | @tsv" |
 		awk -v traffic="$1" '{
 			printf "%-12s %.3f-%.3f  %.3f-%.3f  %.3f-%.3f%s\n", traffic, $1, $2, $3, $4, $5, $6,
 				$7 == "true" ? "" : "  MISSED"

@@ -52,9 +52,8 @@ json_reads_back() {
 edges_keep_components() {
 	local edges=$BATS_TEST_TMPDIR/export.edges shapes='del(.components[].names)'
 
-	acctopo export "$1" --to edges -o "$edges" &&
-		cmp <(acctopo analyze "$1" --json | jq "$shapes") \
-			<(acctopo analyze "$edges" --json | jq "$shapes")
+	acctopo export "$1" --to edges -o "$edges" && acctopo analyze "$1" --json >"$edges.json" &&
+		cmp <(jq "$shapes" "$edges.json") <(acctopo analyze "$edges" --json | jq "$shapes")
 }
 
 paste_reads_the_same() {

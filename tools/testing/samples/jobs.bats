@@ -22,9 +22,9 @@ pairs() {
 }
 
 @test "three rings use each of the DGX-1's 24 links once" {
-	acctopo ring "$dgx" --rings 3 --json >rings.json
-	jq -e '[.rings[].order | sort] == [range(3) | [range(8)]]' rings.json
-	[ "$(jq -c '[.rings[].order | [., .[1:] + .[:1]] | transpose[] | sort] | sort' rings.json)" = \
+	run -0 acctopo ring "$dgx" --rings 3 --json
+	holds '[.rings[].order | sort] == [range(3) | [range(8)]]'
+	[ "$(jq -c '[.rings[].order | [., .[1:] + .[:1]] | transpose[] | sort] | sort' <<<"$output")" = \
 		"$(pairs "$dgx")" ]
 }
 

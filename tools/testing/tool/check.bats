@@ -4,6 +4,8 @@
 
 bats_require_minimum_version 1.5.0
 
+load expect
+
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return
 	# Nodes 0-3 are leaves, 4-5 spines and 6-13 hosts; a leaf's ports are two hosts, then spines.
@@ -191,7 +193,8 @@ miswired: move the cable of host4@1 from leaf1@1 to leaf2@1' --against design.js
 	edit '.nodes[6].name = "a\u001b[2J\n\"%s" | at(0; 1).state = "down"' >hostile.json
 	finds 'isolated: a\x1b[2J\x0a"%s has no working link
 link-down: leaf0@1 - a\x1b[2J\x0a"%s@1 is down' <hostile.json
-	acctopo check hostile.json --json | jq -e '.findings[0].message == "a\u001b[2J\n\"%s has no working link"'
+	run -1 acctopo check hostile.json --json
+	holds '.findings[0].message == "a\u001b[2J\n\"%s has no working link"'
 }
 
 @test "bad arguments are trouble, not findings" {

@@ -9,7 +9,8 @@ fails() {
 	[[ $stderr == *"$2"* ]]
 }
 
-# holds FILTER: of the JSON in $output. jq -e alone lets empty input pass.
+# holds FILTER: of the JSON in $output, it gives results, and each is true.
+# jq -e alone lets empty input pass, and looks only at the last result.
 holds() {
-	[ -n "$output" ] && jq -e "$1" <<<"$output"
+	jq -es "map($1) | length > 0 and all" <<<"$output"
 }
