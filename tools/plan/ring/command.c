@@ -82,7 +82,8 @@ static const struct argp argp = {
 	"The exit status is 1 if a listed node is faulty or out of reach, or if fewer rings are "
 	"found than --rings asks for.\v"
 	"Examples:\n"
-	"  acctopo ring --nodes \"$SLURM_JOB_NODELIST\" --one-per-host --to hostfile\n"
+	"  acctopo ring --fabric ib0 --nodes \"$SLURM_JOB_NODELIST\" \\\n"
+	"      --one-per-host --to hostfile\n"
 	"  acctopo ring pings.csv --objective latency\n"
 	"  nvidia-smi topo -m | acctopo ring - --rings 3",
 	job_children,
