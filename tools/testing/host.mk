@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
-# Tests and benchmarks that run on this machine. A file joins by being in its folder:
+# Tests and benchmarks that run on the host. A file joins by being in its folder:
 #
 #   unit/NAME.c     a cmocka program            tool/NAME.bats   tests of the programs
 #   bench/NAME.c    a benchmark program         bench/NAME.sh    a benchmark script

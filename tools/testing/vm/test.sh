@@ -6,8 +6,8 @@
 #
 #   # kernels: debug stock 6.12 6.12-rt     where it runs
 #   # soak: debug                           where else, with LONG=1
-#   # programs: acctopo-plan ip             of the build's or this machine's
-#   # packages: ibsim-utils                 of Debian, to have on this machine
+#   # programs: acctopo-plan ip             of the build's or the host's
+#   # packages: ibsim-utils                 of Debian, to have on the host
 #   # files: tools/packaging/refresh.sh     to put in /files
 #   # modules: kunit                        folders of the checkout to build
 #   # memory: 4096                          MiB, if more than 1024
