@@ -3,7 +3,7 @@
  * A driver in userspace, with nothing but acctopo.h. It takes lines such as "0 1 up" and
  * "0 1 down" where a real one would listen to its hardware, and feeds them to a fabric.
  *
- *   cc -I uapi -o feed docs/examples/feed.c && echo 0 1 up | sudo ./feed
+ *   cc -I ../../uapi -o feed feed.c && echo 0 1 up | sudo ./feed
  */
 #include <err.h>
 #include <fcntl.h>

@@ -38,6 +38,8 @@ kernel_only=PREFER_KERNEL_TYPES,PREFER_DEFINED_ATTRIBUTE_MACRO,NEW_TYPEDEFS,SPLI
 kernel_only+=,STRCPY,STRNCPY,SSCANF_TO_KSTRTO,AVOID_EXTERNS,PREFER_FALLTHROUGH,ARRAY_SIZE
 # checkpatch takes g_autoptr(Type) declarations for statements.
 kernel_only+=,LINE_SPACING
+# And "enum policy policy" for a slip.
+kernel_only+=,REPEATED_WORD
 
 status=0
 [ $((${#kernel[@]} + ${#user[@]})) = 0 ] ||

@@ -77,7 +77,8 @@ static int64_t mbps_to(const struct oracle *o, uint32_t v, uint64_t set)
 {
 	int64_t sum = 0;
 
-	for_each_member(w, set & o->neighbours[v]) sum += o->mbps[v][w];
+	for_each_member(w, set & o->neighbours[v])
+		sum += o->mbps[v][w];
 	return sum;
 }
 
@@ -87,10 +88,10 @@ static struct merit merit_of(const struct oracle *o, uint64_t free, uint64_t set
 	struct merit merit = {};
 	int64_t uplinks = 0;
 
-	for_each_member(v, set)
-	{
-		for_each_member(w, set) merit.of[DIAMETER] =
-			MAX(merit.of[DIAMETER], o->ways[v * o->ground->net->num_nodes + w].hops);
+	for_each_member(v, set) {
+		for_each_member(w, set)
+			merit.of[DIAMETER] = MAX(merit.of[DIAMETER],
+						 o->ways[v * o->ground->net->num_nodes + w].hops);
 		if (o->same_leaf[v] & ~on_leaves) {
 			merit.of[LEAVES]++;
 			for_each_member(leaf, o->neighbours[v] & o->switches)
@@ -122,7 +123,8 @@ static uint64_t place_set(const struct ground *g, uint64_t free, uint32_t count,
 	uint32_t nodes[64], num_free = 0;
 	uint64_t set = 0;
 
-	for_each_member(v, free) nodes[num_free++] = v;
+	for_each_member(v, free)
+		nodes[num_free++] = v;
 	*placement = place_find(g->paths, &g->homes, nodes, num_free, count);
 	for (uint32_t i = 0; i < count; i++)
 		set |= bit(placement->nodes[i]);

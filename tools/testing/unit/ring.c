@@ -171,7 +171,7 @@ static void pings_are_ordered_to_near_the_bound(void **state)
 	assert_true(excess / rounds < 0.02);
 }
 
-static void a_tree_is_crossed_once_for_each_leaf(void **state)
+static void a_tree_is_crossed_once_a_leaf(void **state)
 {
 	g_autoptr(GRand) random = ground_seeded();
 
@@ -310,7 +310,7 @@ int main(int argc, char **argv)
 		cmocka_unit_test(the_search_for_bandwidth_completes_at_16_nodes),
 		cmocka_unit_test(lower_bounds_never_pass_the_optimum),
 		cmocka_unit_test(pings_are_ordered_to_near_the_bound),
-		cmocka_unit_test(a_tree_is_crossed_once_for_each_leaf),
+		cmocka_unit_test(a_tree_is_crossed_once_a_leaf),
 		cmocka_unit_test(a_damaged_torus_that_still_holds_a_snake_gets_a_physical_ring),
 		cmocka_unit_test(disjoint_rings_are_as_many_as_the_links_allow),
 	};
