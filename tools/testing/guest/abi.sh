@@ -33,7 +33,7 @@ test_a_32_bit_caller_gets_the_same() {
 
 calls() {
 	case $KERNEL:$LONG in
-	debug:0) echo 500 ;;
+	debug:0) echo 1000 ;;
 	debug:1) echo 5000 ;;
 	6.12:1) echo 500000 ;;
 	*) echo 3000 ;;
